@@ -1,0 +1,1 @@
+"""The `pydps` and `pydps-opt` commands."""

@@ -1,0 +1,44 @@
+"""The flags that choose what pydps does to a program. Each has a Python option of the same name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from pydps._options import PATTERNS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_SWITCHES = {
+    "--fuse-elementwise": "Run MLIR's elementwise fusion before bufferizing.",
+    "--fold-views": "Read transposes and broadcasts through strided views.",
+    "--workspace": "Put all temporaries in one buffer that the caller provides.",
+    "--identity-layouts": "Give no op a strided buffer in place of a plain one.",
+    "--args-may-alias": "Do not assume that written arguments overlap nothing.",
+    "--allow-unregistered-dialect": "Accept ops of unknown dialects.",
+}
+_LISTS = {
+    "--donate": ("[@F:]ARG:RESULT", "Compute a result in an argument. Repeatable."),
+    "--require": ("no-alloc,no-copy", "Fail, with reasons, if any of these remain."),
+    "--effects": ("FILE", "TOML that declares what your ops and external functions do."),
+    "--pdll": ("FILE", "Apply your own PDLL patterns first. Repeatable."),
+}
+
+
+def rewrite_flags(command: Command) -> Command:
+    """Add the flags to a click command, which receives them as `pydps.optimize` keywords."""
+    flags = [
+        click.option(
+            "--patterns", metavar="LIST", help=f"The rewrites. Default: {','.join(PATTERNS)}."
+        ),
+        *(click.option(name, is_flag=True, help=text) for name, text in _SWITCHES.items()),
+        *(
+            click.option(name, multiple=True, metavar=metavar, help=text)
+            for name, (metavar, text) in _LISTS.items()
+        ),
+    ]
+    for flag in reversed(flags):
+        command = flag(command)
+    return command

@@ -1,0 +1,1 @@
+"""Helpers over the MLIR bindings and programs; nothing here knows what pydps does with them."""

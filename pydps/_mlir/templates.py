@@ -1,0 +1,27 @@
+"""Renders the Jinja templates of `patterns/` and `transform_scripts/`."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+
+import jinja2
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    # A wheel carries the templates inside the package; a checkout has them beside it.
+    root = _PACKAGE if (_PACKAGE / "patterns").is_dir() else _PACKAGE.parent
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(root),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+
+
+def render(template: str, **variables: object) -> str:
+    return _environment().get_template(template).render(variables)

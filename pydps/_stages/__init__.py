@@ -1,0 +1,1 @@
+"""The stages that `pydps.pipeline` runs. Only these change IR."""
