@@ -6,6 +6,8 @@ import subprocess
 from dataclasses import dataclass
 from functools import cache
 
+from mlir import ir
+
 from pydps._errors import Error
 from pydps._mlir.programs import find_program
 from pydps._mlir.templates import render
@@ -36,7 +38,11 @@ def run_pdll(*arguments: str, source: str = "") -> str:
 
 @cache
 def compile_patterns(patterns: tuple[str, ...]) -> CompiledPatterns:
-    source = render_patterns(patterns)
-    names = [line.split()[1] for line in source.splitlines() if line.startswith("Pattern ")]
-    module = run_pdll(source=source)
-    return CompiledPatterns(module, tuple(names))
+    with ir.Context(load_on_create_dialects=[]) as context:
+        context.enable_multithreading(False)
+        module = ir.Module.parse(run_pdll(source=render_patterns(patterns)))
+        ops = [op.operation for op in module.body.operations]
+        return CompiledPatterns(
+            "\n".join(op.get_asm(use_local_scope=True).rstrip() for op in ops),
+            tuple(op.attributes["sym_name"].value for op in ops),
+        )
