@@ -46,6 +46,6 @@ def hint_for(*texts: str) -> str | None:
         for pattern, hint in _HINTS.items():
             if re.search(pattern, text):
                 return hint
-    if any("unregistered" in text for text in texts):
+    if any(re.search("unregistered|Dialect `.*not found", text) for text in texts):
         return "to keep ops of your own dialect as they are, pass --allow-unregistered-dialect"
     return None

@@ -110,7 +110,7 @@ class Source:
             lines += [
                 format_diagnostic(self.locate(note.location), "note", _message(note))
                 for note in diagnostic.notes
-                if not _message(note).startswith("see current operation")
+                if not _message(note).startswith(("see current operation", "Available dialects"))
             ]
         return "\n".join(lines) or f"{self.name}: error: {error.message}"
 

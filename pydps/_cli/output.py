@@ -1,0 +1,50 @@
+"""Writes a command's output whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from pydps._errors import Error
+
+
+@contextmanager
+def open_output(path: str | None) -> Iterator[BinaryIO]:
+    """A stream whose content replaces the file only if the block ends well."""
+    try:
+        if path is None or path == "-":
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        elif os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as device:
+                yield device
+        else:
+            with _replacing(os.path.realpath(path)) as draft:
+                yield draft
+    except OSError as error:
+        raise Error(f"{path or '-'}: error: cannot write the output: {error.strerror}") from None
+
+
+def write_output(path: str | None, data: bytes) -> None:
+    with open_output(path) as stream:
+        stream.write(data)
+
+
+@contextmanager
+def _replacing(path: str) -> Iterator[BinaryIO]:
+    draft = os.path.join(os.path.dirname(path), f".pydps-{os.urandom(6).hex()}.tmp")
+    if os.path.exists(path):
+        open(path, "ab").close()  # Renaming would get round a read-only file.
+    try:
+        with open(draft, "xb") as stream:
+            yield stream
+        if os.path.exists(path):
+            shutil.copymode(path, draft)
+        os.replace(draft, path)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(draft)
