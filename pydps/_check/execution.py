@@ -1,0 +1,173 @@
+"""Runs one function once under watch, and records all that its caller could observe."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pydps._check.abi import Argument, Descriptor
+from pydps._check.buffers import Buffer
+from pydps._check.convention import WORKSPACE_ALIGNMENT, Convention, Parameter
+from pydps._check.heap import Heap
+from pydps._check.program import Program
+from pydps._check.sizes import out_param_shapes, workspace_shape
+from pydps._check.value_types import Array, Shape, describe_shape
+from pydps._check.verdicts import CannotRun
+
+# The original may assume any alignment of its inputs.
+_INPUT_ALIGNMENT = 256
+
+
+@dataclass
+class Outcome:
+    """After a fault, nothing else is filled in."""
+
+    fault: str | None = None
+    results: list[Array] = field(default_factory=list)
+    arguments: dict[int, Array] = field(default_factory=dict)
+    globals: dict[str, Array] = field(default_factory=dict)
+    leaked_sizes: list[int] = field(default_factory=list)
+    # Returned buffers that are whole allocations, and those with no allocation of their own.
+    owned_results: set[int] = field(default_factory=set)
+    borrowed_results: set[int] = field(default_factory=set)
+
+
+class Frame:
+    """The arguments of one call. `shared` maps an input to an earlier one whose buffer it gets."""
+
+    def __init__(
+        self,
+        program: Program,
+        convention: Convention,
+        inputs: Sequence[Array],
+        junk: int,
+        *,
+        shared: Mapping[int, int] | None = None,
+        expected_shapes: Sequence[Shape] = (),
+        least_alignment: bool = False,
+    ) -> None:
+        self.buffers: dict[int, Buffer] = {}
+        self.labels: dict[int, str] = {}
+        self._scalars: dict[int, Array] = {}
+        for index, (parameter, value) in enumerate(zip(convention.inputs, inputs, strict=True)):
+            if not parameter.type.is_shaped:
+                self._scalars[parameter.position] = value
+            elif shared and index in shared:
+                twin = convention.inputs[shared[index]]
+                self.buffers[parameter.position] = self.buffers[twin.position]
+            else:
+                self._add(parameter, value.shape, _INPUT_ALIGNMENT, f"argument {index}")
+                self.buffers[parameter.position].write(value)
+
+        given = self.arguments(convention.inputs)
+        shapes = dict(enumerate(expected_shapes)) | out_param_shapes(program, convention, given)
+        for index, parameter in convention.out_params.items():
+            if index not in shapes:
+                raise CannotRun(f"nothing gives the sizes of the out-param for result {index}")
+            alignment = parameter.type.dtype.itemsize if least_alignment else _INPUT_ALIGNMENT
+            self._add(parameter, shapes[index], alignment, f"the out-param for result {index}")
+            self.buffers[parameter.position].fill(junk)
+        if convention.workspace:
+            shape = workspace_shape(program, convention, given)
+            self._add(convention.workspace, shape, WORKSPACE_ALIGNMENT, "the workspace")
+            self.buffers[convention.workspace.position].fill(junk)
+
+    def arguments(self, parameters: Sequence[Parameter]) -> list[Argument]:
+        return [
+            self.buffers[each.position].descriptor
+            if each.position in self.buffers
+            else self._scalars[each.position]
+            for each in parameters
+        ]
+
+    def value(self, position: int) -> Array:
+        if position in self.buffers:
+            return self.buffers[position].read()
+        return self._scalars[position]
+
+    def _add(self, parameter: Parameter, shape: Shape, alignment: int, label: str) -> None:
+        if not parameter.type.is_shaped or not parameter.type.admits(shape):
+            raise CannotRun(f"{label} is {parameter.type.text}, not {describe_shape(shape)}")
+        alignment = max(alignment, parameter.alignment or 1)
+        self.buffers[parameter.position] = Buffer(parameter.type, shape, alignment)
+        self.labels[parameter.position] = label
+
+
+class Runner:
+    """Every run starts from the initial values of the globals."""
+
+    def __init__(self, program: Program) -> None:
+        assert program.heap
+        self.program = program
+        self.heap: Heap = program.heap
+        self._initial = {name: memory.copy() for name, (_, memory) in program.globals.items()}
+
+    def run(
+        self,
+        convention: Convention,
+        inputs: Sequence[Array],
+        junk: int,
+        shared: Mapping[int, int] | None = None,
+        expected_shapes: Sequence[Shape] = (),
+    ) -> Outcome:
+        for name, (_, memory) in self.program.globals.items():
+            memory[...] = self._initial[name]
+        self.heap.reset(junk)
+        frame = Frame(
+            self.program,
+            convention,
+            inputs,
+            junk,
+            shared=shared,
+            expected_shapes=expected_shapes,
+            least_alignment=True,
+        )
+        # Too small a buffer would be overrun, which says less than the size does.
+        for index, parameter in convention.out_params.items():
+            shape = frame.buffers[parameter.position].descriptor.shape
+            if expected_shapes and shape != expected_shapes[index]:
+                sizes = f"{describe_shape(shape)}, not {describe_shape(expected_shapes[index])}"
+                return Outcome(f"gives result {index} the shape {sizes}")
+
+        routine = convention.routine
+        returned = self.program.call(routine, frame.arguments(routine.parameters))
+        for position, label in frame.labels.items():
+            if not frame.buffers[position].surroundings_are_intact():
+                self.heap.report(f"writes outside {label}")
+        self.heap.inspect()
+        outcome = Outcome()
+        unclaimed = {at: block for at, block in self.heap.live.items() if block.kind == "heap"}
+        for index, result in enumerate(convention.results):
+            value = returned[result.position] if result.home == "returned" else None
+            if isinstance(value, Descriptor):
+                self._inspect_returned(index, value)
+                block = unclaimed.pop(value.allocated, None)
+                if block is None:
+                    outcome.borrowed_results.add(index)
+                elif block.size == math.prod(value.shape) * result.type.dtype.itemsize:
+                    outcome.owned_results.add(index)
+            if self.heap.fault:
+                break
+            if isinstance(value, Descriptor):
+                value = result.type.copy_of(value.view(result.type.dtype))
+            outcome.results.append(frame.value(result.position) if value is None else value)
+        if self.heap.fault:
+            return Outcome(self.heap.fault)
+
+        outcome.leaked_sizes = [block.size for block in unclaimed.values()]
+        for index, parameter in enumerate(convention.inputs):
+            if parameter.type.is_shaped:
+                outcome.arguments[index] = frame.value(parameter.position)
+        for name, (type_, memory) in self.program.globals.items():
+            outcome.globals[name] = type_.copy_of(memory)
+        return outcome
+
+    def _inspect_returned(self, index: int, buffer: Descriptor) -> None:
+        block = self.heap.live.get(buffer.allocated)
+        if buffer.allocated in self.heap.freed:
+            self.heap.report(f"returns freed memory as result {index}")
+        elif block and block.kind == "stack":
+            self.heap.report(f"returns stack memory as result {index}")
+        elif any(size < 0 for size in buffer.shape):
+            self.heap.report(f"gives result {index} the shape {describe_shape(buffer.shape)}")

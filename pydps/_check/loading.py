@@ -1,0 +1,36 @@
+"""Compiles one function in this process."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from pydps._check.convention import Convention, read_convention
+from pydps._check.functions import Function, find_functions, public_entries, resolve_entry
+from pydps._check.program import Program
+from pydps._errors import Error
+from pydps._options import PathLike
+from pydps._source import new_context, read_source
+
+
+class Entry:
+    def __init__(self, module: PathLike | ir.Module, name: str | None) -> None:
+        if not isinstance(module, ir.Module):
+            module = read_source(getattr(module, "ir", module)).parse(new_context(False))
+        self._module = module
+        self.functions = find_functions(module)
+        if name is None:
+            public = public_entries(self.functions)
+            if len(public) != 1:
+                choices = f"; choose from {', '.join(public)}" if public else ""
+                raise Error(f"error: name the entry: {len(public)} functions are public{choices}")
+            name = public[0]
+        self.function: Function = self.functions[resolve_entry(self.functions, name)]
+        self.convention: Convention = read_convention(self.functions, self.function.name)
+
+    def compile(self, opt_level: int, *, watched: bool = False) -> Program:
+        if opt_level not in (0, 1, 2, 3):
+            raise Error(f"error: opt_level takes 0, 1, 2 or 3, not {opt_level!r}")
+        scope = self.function.op.parent
+        return Program(
+            scope, [self.convention], watched=watched, opt_level=opt_level, in_place=True
+        )

@@ -1,0 +1,114 @@
+"""Gives tensors their meaning by the plainest bufferization: every write goes to a new buffer.
+
+No analysis decides anything then, so a bug in One-Shot Bufferize's is not repeated here. That mode
+cannot cross calls and branches, so those get buffers first, which nothing ever writes.
+"""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from pydps._check.editing import create, just_after, replace_op, run_passes
+from pydps._check.functions import nested_ops
+
+_TOSA = "func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor)"
+_CALLS = ("func.call", "func.call_indirect")
+_BOUNDARIES = (*_CALLS, "func.return", "cf.br", "cf.cond_br", "cf.switch")
+_PROGRAMS_OWN = "check.own"
+
+
+def uses_tensors(module: ir.Module) -> bool:
+    return "tensor<" in module.operation.get_asm(large_elements_limit=1, assume_verified=True)
+
+
+def bufferize(module: ir.Module, in_place: bool) -> list[ir.Operation]:
+    """Return the new allocs, which nothing frees. `in_place` lets the analysis save copies."""
+    if any(name.startswith("tosa.") for name, _ in nested_ops(module.operation)):
+        run_passes(module, _TOSA, "canonicalize")
+    run_passes(module, "convert-elementwise-to-linalg")
+    ops = nested_ops(module.operation)
+    # Whoever writes `restrict writable` expects the buffer to be updated in place.
+    in_place |= any(name == "bufferization.to_tensor" and _is_lent(op) for name, op in ops)
+    for name, op in ops:
+        if name == "memref.alloc":
+            op.attributes[_PROGRAMS_OWN] = ir.UnitAttr.get()
+        elif name == "bufferization.to_tensor" and not _is_lent(op):
+            _snapshot(op)
+        elif name == "bufferization.materialize_in_destination" and len(op.results):
+            cast = create("tensor.cast", ir.InsertionPoint(op), [op.operands[0]], [op.result.type])
+            replace_op(op, cast.result)
+        elif name in _BOUNDARIES:
+            _pass_buffers(op)
+        elif name == "func.constant":
+            op.result.set_type(_buffer_type(op.result.type))
+        elif name in ("func.func", "scf.execute_region"):
+            _receive_buffers(op)
+    run_passes(
+        module,
+        "one-shot-bufferize{allow-return-allocs-from-loops"
+        + ("}" if in_place else " copy-before-write}"),
+    )
+    return [
+        op
+        for name, op in nested_ops(module.operation)
+        if name == "memref.alloc" and _PROGRAMS_OWN not in op.attributes
+    ]
+
+
+def _is_lent(to_tensor: ir.Operation) -> bool:
+    return "restrict" in to_tensor.attributes and "writable" in to_tensor.attributes
+
+
+def _snapshot(to_tensor: ir.Operation) -> None:
+    """The tensor keeps the value that the buffer has now, whatever happens to the buffer."""
+    to_tensor.attributes["restrict"] = ir.UnitAttr.get()
+    tensor = to_tensor.result
+    segments = ir.DenseI32ArrayAttr.get([0, 1, 0])
+    where = just_after(to_tensor)
+    copy = create(
+        "bufferization.alloc_tensor", where, [tensor], [tensor.type], operandSegmentSizes=segments
+    )
+    tensor.replace_all_uses_except(copy.result, copy)
+
+
+def _buffer_type(type_: ir.Type) -> ir.Type:
+    if isinstance(type_, ir.RankedTensorType):
+        return ir.MemRefType.get(type_.shape, type_.element_type)
+    if isinstance(type_, ir.FunctionType):
+        return ir.FunctionType.get(
+            [_buffer_type(each) for each in type_.inputs],
+            [_buffer_type(each) for each in type_.results],
+        )
+    return type_
+
+
+def _pass_buffers(op: ir.Operation) -> None:
+    for index, operand in enumerate(list(op.operands)):
+        if isinstance(operand.type, ir.RankedTensorType):
+            op.operands[index] = create(
+                "bufferization.to_buffer",
+                ir.InsertionPoint(op),
+                [operand],
+                [_buffer_type(operand.type)],
+                read_only=ir.UnitAttr.get(),
+            ).result
+    for result in op.results:
+        _arrive_as_buffer(result, just_after(op))
+
+
+def _receive_buffers(op: ir.Operation) -> None:
+    if op.name == "func.func":
+        signature = op.attributes["function_type"].value
+        op.attributes["function_type"] = ir.TypeAttr.get(_buffer_type(signature))
+    for block in op.regions[0].blocks:
+        for argument in block.arguments:
+            _arrive_as_buffer(argument, ir.InsertionPoint.at_block_begin(block))
+
+
+def _arrive_as_buffer(value: ir.Value, where: ir.InsertionPoint) -> None:
+    old_type = value.type
+    value.set_type(_buffer_type(old_type))
+    if isinstance(old_type, ir.RankedTensorType):
+        restrict = ir.UnitAttr.get()
+        tensor = create("bufferization.to_tensor", where, [value], [old_type], restrict=restrict)
+        value.replace_all_uses_except(tensor.result, tensor)

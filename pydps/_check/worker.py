@@ -1,0 +1,189 @@
+"""The part of a check that runs in the child process."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from functools import cache, partial
+
+from mlir import ir
+
+from pydps._check.child import Send
+from pydps._check.convention import Convention, align_with, read_convention
+from pydps._check.execution import Runner
+from pydps._check.functions import (
+    RESULT_DIMS,
+    Function,
+    find_functions,
+    public_entries,
+    resolve_entry,
+)
+from pydps._check.inputs import Inputs, conform
+from pydps._check.program import Program
+from pydps._check.trial import ORIGINAL, REWRITTEN, Pairing, Trial
+from pydps._check.value_types import Array
+from pydps._check.verdicts import CannotRun, FunctionResult
+from pydps._options import Options
+from pydps._source import Source, new_context
+
+_WARM_UP = "func.func @warm_up(%a: tensor<1xf32>) -> tensor<1xf32> { return %a : tensor<1xf32> }"
+
+
+@dataclass(frozen=True)
+class Job:
+    before: Source
+    after: Source
+    entry: str | None
+    seed: int
+    runs: int
+    dim: int
+    given: dict[int, Array]
+    options: Options
+
+
+@dataclass(frozen=True)
+class Entries:
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class Step:
+    """What the child is about to do, to blame if it dies. `run` is empty while compiling."""
+
+    names: tuple[str, ...]
+    side: str
+    run: str = ""
+
+
+class TooManyTemporaries:
+    """The child gives up: copying on every write takes too much memory."""
+
+
+@cache
+def shared_context(allow_unregistered: bool) -> ir.Context:
+    """Made in the parent, so that every child starts with dialects and libraries loaded."""
+    context = new_context(allow_unregistered)
+    module = ir.Module.parse(_WARM_UP, context)
+    functions = find_functions(module)
+    convention = read_convention(functions, "warm_up")
+    inputs = Inputs([parameter.type for parameter in convention.inputs], {}, seed=0, dim=1)
+    program = Program(module.operation, [convention], watched=True)
+    Runner(program).run(convention, inputs.make(0, "mixed"), junk=0)
+    return context
+
+
+class Worker:
+    def __init__(self, job: Job, send: Send, in_place: bool) -> None:
+        self._job, self._send, self._in_place = job, send, in_place
+        context = shared_context(job.options.allow_unregistered_dialect)
+        self._modules = job.before.parse(context), job.after.parse(context)
+        self._before, self._after = map(find_functions, self._modules)
+
+    def entries(self) -> list[str]:
+        if self._job.entry is None:
+            return public_entries(self._before)
+        return [resolve_entry(self._before, self._job.entry)]
+
+    def check(self, names: list[str], together: bool) -> None:
+        """Send one result for each name. Compiling `together` is faster."""
+        groups: dict[str, list[Pairing]] = {}
+        for name in names:
+            try:
+                pairing = self._pair(name)
+            except CannotRun as error:
+                self._send(FunctionResult(name, "unchecked", error.cause))
+            else:
+                groups.setdefault(self._before[name].scope if together else name, []).append(
+                    pairing
+                )
+        for group in groups.values():
+            self._check_group(group)
+
+    def _pair(self, name: str) -> Pairing:
+        if name not in self._after:
+            raise CannotRun(f"{REWRITTEN} does not define it")
+        function = self._before[name]
+        before, tagged = read_convention(self._before, name), read_convention(self._after, name)
+        if function.is_public and not tagged.result_dims and _has_dynamic_out_param(tagged):
+            raise CannotRun(f"{REWRITTEN} has a dynamic out-param, but no @{name}{RESULT_DIMS}")
+        donated = {
+            donation.argument: donation.result
+            for donation in self._job.options.donate
+            if donation.function in (None, name, function.symbol)
+        }
+        after = align_with(before, tagged, donated)
+        holders = {(r.position, at) for at, r in enumerate(after.results) if r.home == "argument"}
+        return Pairing(
+            name,
+            before,
+            after,
+            donated=frozenset(index for index, _ in holders & set(donated.items())),
+            used_once=_used_once(function, before),
+        )
+
+    def _check_group(self, group: list[Pairing]) -> None:
+        names = tuple(pairing.name for pairing in group)
+        inputs = [self._inputs(pairing) for pairing in group]
+        try:
+            runners = [
+                self._compile(ORIGINAL, self._before, names, [each.before for each in group]),
+                self._compile(REWRITTEN, self._after, names, [each.after for each in group]),
+            ]
+        except CannotRun as error:
+            if len(group) == 1:
+                self._send(FunctionResult(names[0], "unchecked", error.cause))
+            else:
+                self.check(list(names), together=False)
+            return
+        for pairing, values in zip(group, inputs, strict=True):
+            trial = Trial(pairing, runners, values, partial(self._announce_run, pairing.name))
+            try:
+                result = trial.conclude(self._job.runs, self._job.options.args_may_alias)
+            except CannotRun as error:
+                result = FunctionResult(pairing.name, "unchecked", error.cause)
+            except (MemoryError, OverflowError):
+                result = FunctionResult(pairing.name, "unchecked", "its buffers do not fit memory")
+            self._send(result)
+
+    def _inputs(self, pairing: Pairing) -> Inputs:
+        types = [parameter.type for parameter in pairing.before.inputs]
+        given = conform(self._job.given, types, pairing.name)
+        return Inputs(types, given, self._job.seed, self._job.dim)
+
+    def _compile(
+        self,
+        side: str,
+        functions: dict[str, Function],
+        names: tuple[str, ...],
+        conventions: list[Convention],
+    ) -> Runner:
+        self._send(Step(names, side))
+        scope = functions[names[0]].op.parent
+        try:
+            runner = Runner(Program(scope, conventions, watched=True, in_place=self._in_place))
+        except CannotRun as error:
+            raise CannotRun(f"in {side}, {error.cause}") from None
+        runner.heap.on_too_many_temporaries = self._give_up
+        return runner
+
+    def _announce_run(self, name: str, side: str, run: str) -> None:
+        self._send(Step((name,), side, run))
+
+    def _give_up(self) -> None:
+        # This is called from compiled code, which no exception can pass through.
+        self._send(TooManyTemporaries())
+        os._exit(0)
+
+
+def _has_dynamic_out_param(convention: Convention) -> bool:
+    return any(None in parameter.type.shape for parameter in convention.out_params.values())
+
+
+def _used_once(function: Function, convention: Convention) -> frozenset[int]:
+    arguments = function.arguments
+    return frozenset(
+        index
+        for index, parameter in enumerate(convention.inputs)
+        if parameter.type.kind == "tensor"
+        and sum(use.owner.name != "tensor.dim" for use in arguments[parameter.position].uses) == 1
+    )
