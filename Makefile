@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint fuzz benchmark clean
+
+demo: $(VENV)/installed
+	$(BIN)/pydps-opt examples/add_tosa.mlir
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest -q -n auto
+	$(BIN)/lit -sv tests/lit
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+fuzz: $(VENV)/installed-dev
+	$(BIN)/python -m tests.fuzz --programs 10000 --jobs 2
+
+benchmark: $(VENV)/installed
+	$(BIN)/python -m benchmarks
+
+clean:
+	rm -rf build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $(VENV)/installed $@
