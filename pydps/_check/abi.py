@@ -71,7 +71,7 @@ class Call:
             self._cells.append(cell)
         # LLVM lays out the returned values as C does a struct.
         fields = [(f"r{index}", _field(type_)) for index, type_ in enumerate(routine.returns)]
-        self._returned = np.zeros((), np.dtype(fields or [("none", np.int8)], align=True))
+        self._returned = np.zeros((), np.dtype(fields or [("none", np.dtype(np.int8))], align=True))
         pointers.append(self._returned.ctypes.data)
         self.run: Callable[[], None] = partial(
             ctypes.CFUNCTYPE(None, ctypes.c_void_p)(address),

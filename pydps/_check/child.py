@@ -32,6 +32,7 @@ class Death:
 
     how: str
     timed_out: bool = False
+    aborted: bool = False
 
 
 class _Finished:
@@ -67,7 +68,7 @@ def run_in_child(work: Callable[[Send], None], receive: Send, timeout: float) ->
             os.kill(child, signal.SIGKILL)
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         how = f"crashes with {signal.Signals(-status).name}" if status < 0 else "exits"
-        return Death(how + _last_words(output))
+        return Death(how + _last_words(output), aborted=status == -signal.SIGABRT)
 
 
 def _serve(work: Callable[[Send], None], writer: Connection, output: IO[bytes]) -> NoReturn:

@@ -53,11 +53,13 @@ def replace_op(op: ir.Operation, value: ir.Value) -> None:
     op.erase()
 
 
-def add_function(module: ir.Module, symbol: str, returns: Sequence[ir.Type] = ()) -> ir.Operation:
-    """A declaration without arguments. Give it a block to make it a definition."""
+def add_function(
+    module: ir.Module, symbol: str, inputs: Sequence[ir.Type], returns: Sequence[ir.Type]
+) -> ir.Operation:
+    """A declaration. Give it a block to make it a definition."""
     attributes = {
         "sym_name": ir.StringAttr.get(symbol),
-        "function_type": ir.TypeAttr.get(ir.FunctionType.get([], list(returns))),
+        "function_type": ir.TypeAttr.get(ir.FunctionType.get(list(inputs), list(returns))),
     }
     where = ir.InsertionPoint(module.body)
     return ir.Operation.create("func.func", attributes=attributes, regions=1, ip=where).operation

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 ALIGNMENT = 64
+MARK_HEAP = "__pydps_mark_heap"
 MARK_STACK = "__pydps_mark_stack"
 MARK_TEMPORARY = "__pydps_mark_temporary"
 
@@ -20,6 +21,9 @@ GUARD = 0xEC
 _GUARD_BYTES = 256
 _QUARANTINE_BYTES = 128 << 20
 _TEMPORARY_BYTES = 1 << 30
+
+# Called right after an allocation, to say what kind it is.
+_Mark = ctypes.CFUNCTYPE(None, ctypes.c_int64)
 
 
 class Block:
@@ -56,8 +60,9 @@ class Heap:
                 self._allocate
             ),
             "_mlir_memref_to_llvm_free": ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._free),
-            MARK_STACK: ctypes.CFUNCTYPE(None)(self._mark_stack),
-            MARK_TEMPORARY: ctypes.CFUNCTYPE(None)(self._mark_temporary),
+            MARK_HEAP: _Mark(lambda _: None),
+            MARK_STACK: _Mark(lambda _: self._mark_stack()),
+            MARK_TEMPORARY: _Mark(lambda _: self._mark_temporary()),
         }
         self.reset(JUNK[0])
 

@@ -88,7 +88,7 @@ class JitFunction:
         out_params = self._convention.out_params
         if out is None:
             out = [None] * len(out_params)
-        arrays = list(out) if isinstance(out, list | tuple) else [out]
+        arrays: list[Any] = list(out) if isinstance(out, list | tuple) else [out]
         if len(arrays) != len(out_params):
             raise Error(
                 f"error: @{self._name} has {len(out_params)} out-params, "

@@ -14,7 +14,7 @@ from pydps._check.editing import (
     run_passes,
 )
 from pydps._check.functions import nested_ops
-from pydps._check.heap import ALIGNMENT, MARK_STACK, MARK_TEMPORARY
+from pydps._check.heap import ALIGNMENT, MARK_HEAP, MARK_STACK, MARK_TEMPORARY
 from pydps._check.verdicts import CannotRun
 
 # A pass in these tables runs only if the name of some op starts with its key.
@@ -40,10 +40,7 @@ _MATH = "convert-math-to-llvm,convert-math-to-libm"
 def lower_to_llvm(module: ir.Module, temporaries: list[ir.Operation], watched: bool) -> None:
     """`watched` sends all allocations, the stack's too, to the hooks of a `Heap`."""
     if watched:
-        for symbol in (MARK_STACK, MARK_TEMPORARY):
-            add_function(module, symbol).attributes["sym_visibility"] = ir.StringAttr.get("private")
-        for alloc in temporaries:
-            _call_after(alloc, MARK_TEMPORARY)
+        _announce_allocations(module, set(temporaries))
     run_passes(module, *_needed(_TO_LOOPS, {name for name, _ in nested_ops(module.operation)}))
 
     names = set()
@@ -54,10 +51,6 @@ def lower_to_llvm(module: ir.Module, temporaries: list[ir.Operation], watched: b
             names.add("vector.load")
         elif name == "memref.dealloc":
             _free_in_default_space(op)
-        elif name == "memref.alloca" and watched:
-            _move_to_heap(op)
-        elif name == "memref.alloc" and watched:
-            _drop_padding(op)
     has_math = any(name.startswith(("math.", "complex.")) for name in names)
     run_passes(
         module,
@@ -88,11 +81,25 @@ def _needed(table: dict[str, str], names: set[str]) -> list[str]:
     return [passes for key, passes in table.items() if any(n.startswith(key) for n in names)]
 
 
-def _call_after(op: ir.Operation, symbol: str) -> None:
-    create("func.call", just_after(op), callee=ir.FlatSymbolRefAttr.get(symbol))
+def _announce_allocations(module: ir.Module, temporaries: set[ir.Operation]) -> None:
+    """Tell the heap the kind of each. Passing its address keeps an unused one from being erased."""
+    index = ir.IndexType.get()
+    for name, op in nested_ops(module.operation):
+        if name not in ("memref.alloc", "memref.alloca"):
+            continue
+        mark = MARK_TEMPORARY if op in temporaries else MARK_HEAP
+        if name == "memref.alloca":
+            op, mark = _move_to_heap(op), MARK_STACK
+        _drop_padding(op)
+        where = just_after(op)
+        address = create("memref.extract_aligned_pointer_as_index", where, [op.result], [index])
+        create("func.call", where, [address.result], callee=ir.FlatSymbolRefAttr.get(mark))
+    for mark in (MARK_HEAP, MARK_STACK, MARK_TEMPORARY):
+        declaration = add_function(module, mark, [index], [])
+        declaration.attributes["sym_visibility"] = ir.StringAttr.get("private")
 
 
-def _move_to_heap(alloca: ir.Operation) -> None:
+def _move_to_heap(alloca: ir.Operation) -> ir.Operation:
     kept = [name for name in ("alignment", "operandSegmentSizes") if name in alloca.attributes]
     alloc = create(
         "memref.alloc",
@@ -102,8 +109,7 @@ def _move_to_heap(alloca: ir.Operation) -> None:
         **{name: alloca.attributes[name] for name in kept},
     )
     replace_op(alloca, alloc.result)
-    _drop_padding(alloc)
-    _call_after(alloc, MARK_STACK)
+    return alloc
 
 
 def _drop_padding(alloc: ir.Operation) -> None:

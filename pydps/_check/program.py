@@ -89,7 +89,7 @@ def _expose_mutable_globals(module: ir.Module) -> dict[str, Routine]:
             with suppress(CannotRun):  # Its type cannot be compared, but the program still runs.
                 type_ = attributes["type"].value
                 accessor = Routine(f"__pydps_global_{len(accessors)}", (), (read_type(type_),))
-                body = add_function(module, accessor.symbol, [type_]).regions[0].blocks.append()
+                body = add_function(module, accessor.symbol, [], [type_]).regions[0].blocks.append()
                 name = ir.FlatSymbolRefAttr.get(symbol_of(op))
                 get = ir.Operation.create(
                     "memref.get_global", [type_], [], {"name": name}, ip=ir.InsertionPoint(body)

@@ -5,9 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pydps._check.child import Death, Send, run_in_child
-from pydps._check.trial import REWRITTEN
+from pydps._check.inputs import SIGNS
+from pydps._check.trial import ORIGINAL, REWRITTEN
 from pydps._check.verdicts import CheckResult, FunctionResult, Verdict
-from pydps._check.worker import Entries, Job, Step, TooManyTemporaries, Worker, shared_context
+from pydps._check.worker import (
+    Entries,
+    Job,
+    Lessons,
+    Step,
+    TooManyTemporaries,
+    Worker,
+    shared_context,
+)
 from pydps._errors import InternalError
 
 Progress = Callable[[str], None]
@@ -19,8 +28,7 @@ class Supervisor:
         self._names: list[str] | None = None
         self._results: dict[str, FunctionResult] = {}
         self._step: Step | None = None
-        self._together = True
-        self._in_place = False
+        self._lessons = Lessons()
         self._gave_up = False
 
     def run(self) -> CheckResult:
@@ -35,11 +43,11 @@ class Supervisor:
         return [name for name in self._names or () if name not in self._results]
 
     def _work(self, send: Send) -> None:
-        worker = Worker(self._job, send, self._in_place)
+        worker = Worker(self._job, send, self._lessons)
         if self._names is None:
             self._names = worker.entries()
             send(Entries(self._names))
-        worker.check(self._pending(), self._together)
+        worker.check(self._pending(), self._lessons.compile_together)
 
     def _receive(self, message: object) -> None:
         if isinstance(message, Entries):
@@ -59,11 +67,15 @@ class Supervisor:
         if step is None:
             raise InternalError(f"error: reading the programs {death.how}")
         verdict: Verdict = "unchecked"
-        if self._gave_up and not self._in_place:
-            self._in_place = True
+        if self._gave_up and not self._lessons.in_place:
+            self._lessons.in_place = True
             return
         if len(step.names) > 1:
-            self._together = False
+            self._lessons.compile_together = False
+            return
+        if step.side == ORIGINAL and step.signs != SIGNS[-1] and death.aborted:
+            # Exported networks assert that a variance is positive.
+            self._lessons.signs_left[step.names[0]] = SIGNS[SIGNS.index(step.signs) + 1 :]
             return
         if self._gave_up:
             detail = f"the tensors of {step.side} take too much memory"

@@ -25,7 +25,7 @@ def bufferize(module: ir.Module, in_place: bool) -> list[ir.Operation]:
     """Return the new allocs, which nothing frees. `in_place` lets the analysis save copies."""
     if any(name.startswith("tosa.") for name, _ in nested_ops(module.operation)):
         run_passes(module, _TOSA, "canonicalize")
-    run_passes(module, "convert-elementwise-to-linalg")
+    run_passes(module, "convert-elementwise-to-linalg", "lower-affine")
     ops = nested_ops(module.operation)
     # Whoever writes `restrict writable` expects the buffer to be updated in place.
     in_place |= any(name == "bufferization.to_tensor" and _is_lent(op) for name, op in ops)

@@ -12,7 +12,7 @@ from pydps._check.convention import Convention
 from pydps._check.differences import are_equal, describe_difference, differing, is_nan
 from pydps._check.execution import Outcome, Runner
 from pydps._check.heap import JUNK
-from pydps._check.inputs import SIGNS, Inputs
+from pydps._check.inputs import Inputs, Signs
 from pydps._check.value_types import Array, Shape
 from pydps._check.verdicts import CannotRun, FunctionResult
 
@@ -32,18 +32,20 @@ class Pairing:
 
 
 class Trial:
-    """`announce` is told the side and the run before any compiled code starts."""
+    """`announce` is told the side, the run and the signs before any compiled code starts."""
 
     def __init__(
         self,
         pairing: Pairing,
         runners: Sequence[Runner],
         inputs: Inputs,
-        announce: Callable[[str, str], None],
+        signs: Sequence[Signs],
+        announce: Callable[[str, str, Signs], None],
     ) -> None:
         self._pairing, self._inputs, self._announce = pairing, inputs, announce
         self._before, self._after = runners
-        self._signs = list(SIGNS)
+        self._signs = list(signs)
+        self._current_signs = signs[0]
         self._notes: dict[str, str] = {}
         # For each output, whether any run has given it a value worth comparing.
         self._has_numbers: dict[str, bool] = {}
@@ -94,6 +96,7 @@ class Trial:
         """Give up negative inputs only as far as that gets rid of NaN."""
         attempts = []
         for signs in self._signs:
+            self._current_signs = signs
             inputs = self._inputs.make(run, signs)
             for twin, first in self._shared.items():
                 inputs[twin] = inputs[first]
@@ -107,14 +110,14 @@ class Trial:
         return attempts[best][1:]
 
     def _run_original(self, inputs: list[Array], junk: int) -> Outcome:
-        self._announce(ORIGINAL, self._run_name)
+        self._announce(ORIGINAL, self._run_name, self._current_signs)
         outcome = self._before.run(self._pairing.before, inputs, junk, self._shared)
         if outcome.fault:
             raise CannotRun(f"{ORIGINAL} {outcome.fault} ({self._run_name})")
         return outcome
 
     def _run_rewritten(self, inputs: list[Array], junk: int, shapes: list[Shape]) -> Outcome:
-        self._announce(REWRITTEN, self._run_name)
+        self._announce(REWRITTEN, self._run_name, self._current_signs)
         return self._after.run(self._pairing.after, inputs, junk, self._shared, shapes)
 
     def _observe(self, outcome: Outcome) -> dict[str, Array]:
@@ -187,7 +190,7 @@ class Trial:
         firsts: dict[object, int] = {}
         twins = {}
         pairing = self._pairing
-        for index, values in enumerate(self._inputs.make(0, SIGNS[0])):
+        for index, values in enumerate(self._inputs.make(0, self._signs[0])):
             before, after = pairing.before.inputs[index].type, pairing.after.inputs[index].type
             if before.kind == "memref" and index not in pairing.donated:
                 first = firsts.setdefault((before, after, values.shape), index)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 
 from mlir import ir
@@ -18,7 +18,7 @@ from pydps._check.functions import (
     public_entries,
     resolve_entry,
 )
-from pydps._check.inputs import Inputs, conform
+from pydps._check.inputs import SIGNS, Inputs, Signs, conform
 from pydps._check.program import Program
 from pydps._check.trial import ORIGINAL, REWRITTEN, Pairing, Trial
 from pydps._check.value_types import Array
@@ -53,6 +53,16 @@ class Step:
     names: tuple[str, ...]
     side: str
     run: str = ""
+    signs: Signs = SIGNS[-1]
+
+
+@dataclass
+class Lessons:
+    """What the deaths of earlier children tell the next to do otherwise."""
+
+    compile_together: bool = True
+    in_place: bool = False
+    signs_left: dict[str, tuple[Signs, ...]] = field(default_factory=dict)
 
 
 class TooManyTemporaries:
@@ -73,8 +83,8 @@ def shared_context(allow_unregistered: bool) -> ir.Context:
 
 
 class Worker:
-    def __init__(self, job: Job, send: Send, in_place: bool) -> None:
-        self._job, self._send, self._in_place = job, send, in_place
+    def __init__(self, job: Job, send: Send, lessons: Lessons) -> None:
+        self._job, self._send, self._lessons = job, send, lessons
         context = shared_context(job.options.allow_unregistered_dialect)
         self._modules = job.before.parse(context), job.after.parse(context)
         self._before, self._after = map(find_functions, self._modules)
@@ -136,7 +146,9 @@ class Worker:
                 self.check(list(names), together=False)
             return
         for pairing, values in zip(group, inputs, strict=True):
-            trial = Trial(pairing, runners, values, partial(self._announce_run, pairing.name))
+            signs = self._lessons.signs_left.get(pairing.name, SIGNS)
+            announce = partial(self._announce_run, pairing.name)
+            trial = Trial(pairing, runners, values, signs, announce)
             try:
                 result = trial.conclude(self._job.runs, self._job.options.args_may_alias)
             except CannotRun as error:
@@ -160,14 +172,15 @@ class Worker:
         self._send(Step(names, side))
         scope = functions[names[0]].op.parent
         try:
-            runner = Runner(Program(scope, conventions, watched=True, in_place=self._in_place))
+            in_place = self._lessons.in_place
+            runner = Runner(Program(scope, conventions, watched=True, in_place=in_place))
         except CannotRun as error:
             raise CannotRun(f"in {side}, {error.cause}") from None
         runner.heap.on_too_many_temporaries = self._give_up
         return runner
 
-    def _announce_run(self, name: str, side: str, run: str) -> None:
-        self._send(Step((name,), side, run))
+    def _announce_run(self, name: str, side: str, run: str, signs: Signs) -> None:
+        self._send(Step((name,), side, run, signs))
 
     def _give_up(self) -> None:
         # This is called from compiled code, which no exception can pass through.

@@ -1,0 +1,150 @@
+"""What must hold of every generated program."""
+
+from __future__ import annotations
+
+import difflib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+import pydps
+from pydps._check.child import Send, run_in_child
+from pydps._check.verdicts import FunctionResult
+from pydps._check.worker import Job, Lessons, Worker, shared_context
+from pydps._options import PATTERNS, Options
+from pydps._source import read_source
+
+from .programs import Program
+from .writer import DYNAMIC_SIZE
+
+_TIMEOUT = 60.0
+_WARM_UP = """
+func.func @main(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %sum = arith.addf %a, %a : tensor<4xf32>
+  return %sum : tensor<4xf32>
+}
+"""
+
+
+@dataclass
+class Finding:
+    """`failure` is a short name for the property that does not hold, if one does not."""
+
+    failure: str | None = None
+    detail: str = ""
+    rewritten: str = ""
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+@cache
+def warm_up() -> None:
+    """Fill pydps's caches in this process, so that no child has to."""
+    shared_context(False)
+    for size in range(1, len(PATTERNS) + 1):
+        for patterns in combinations(PATTERNS, size):
+            pydps.optimize(_WARM_UP, patterns=patterns)
+
+
+def examine(program: Program) -> Finding:
+    """Rewrite the program twice, and run it before and after. A crash is a finding too."""
+    warm_up()
+    outputs: list[Any] = []
+
+    def rewrite_twice(send: Send) -> None:
+        finding = _rewrite(program)
+        send(finding)
+        send(_rewrite_again(program, finding))
+
+    try:
+        death = run_in_child(rewrite_twice, outputs.append, _TIMEOUT)
+        problem = f"pydps {death.how}" if death else ""
+    except pydps.Error as error:
+        problem = str(error)
+    if not outputs:
+        return Finding("rewrite fails", problem)
+
+    finding: Finding = outputs[0]
+    _compare(program, finding, _check_in_child)
+    if not finding.failure and problem:
+        finding.failure, finding.detail = "second run fails", problem
+    elif not finding.failure and outputs[1] != finding.rewritten:
+        first, second = finding.rewritten.splitlines(), outputs[1].splitlines()
+        finding.failure = "second run differs"
+        finding.detail = "\n".join(difflib.unified_diff(first, second, lineterm=""))
+    return finding
+
+
+def examine_generator(program: Program) -> Finding:
+    """Check the program against itself, which finds any use of memory that it must not make."""
+    finding = Finding(rewritten=program.text)
+    options = {name: value for name, value in program.options.items() if name != "donate"}
+    _compare(Program(program.text, options), finding, _check_in_child)
+    return finding
+
+
+def examine_many(programs: Sequence[Program]) -> list[Finding]:
+    """The same as `examine` on each, in half the time: one child does all that pass."""
+    warm_up()
+    findings: list[Any] = []
+
+    def until_one_fails(send: Send) -> None:
+        for program in programs[len(findings) :]:
+            finding = _rewrite(program)
+            _compare(program, finding, _check_here)
+            if finding.failure or _rewrite_again(program, finding) != finding.rewritten:
+                return
+            send(finding)
+
+    while len(findings) < len(programs):
+        with suppress(pydps.Error):
+            run_in_child(until_one_fails, findings.append, _TIMEOUT)
+        findings += map(examine, programs[len(findings) : len(findings) + 1])
+    return findings
+
+
+def _rewrite(program: Program) -> Finding:
+    optimized = pydps.optimize(program.text, **program.options)
+    removed = {each.removed for each in optimized.report.decisions if each.kind == "copy"}
+    counts = Counter({"copy removed": int(True in removed), "copy refused": int(False in removed)})
+    return Finding(rewritten=optimized.ir, counts=counts)
+
+
+def _rewrite_again(program: Program, finding: Finding) -> str:
+    """This also parses and verifies the first output."""
+    return str(pydps.optimize(finding.rewritten, **program.options).ir)
+
+
+def _check_in_child(program: Program, rewritten: str) -> pydps.CheckResult:
+    return pydps.check(program.text, rewritten, timeout=_TIMEOUT, **program.options)
+
+
+def _check_here(program: Program, rewritten: str) -> pydps.CheckResult:
+    """`pydps.check` with its defaults, and no protection from a crash."""
+    sources = read_source(program.text), read_source(rewritten)
+    options = Options.from_keywords(program.options)
+    job = Job(*sources, None, seed=0, runs=2, dim=DYNAMIC_SIZE, given={}, options=options)
+    messages: list[object] = []
+    worker = Worker(job, messages.append, Lessons())
+    worker.check(worker.entries(), together=True)
+    return pydps.CheckResult(tuple(each for each in messages if isinstance(each, FunctionResult)))
+
+
+def _compare(
+    program: Program, finding: Finding, check: Callable[[Program, str], pydps.CheckResult]
+) -> None:
+    try:
+        result = check(program, finding.rewritten)
+    except pydps.Error as error:
+        finding.failure, finding.detail = "invalid program", str(error)
+        return
+    if any(function.notes for function in result.functions):
+        finding.failure = "ill-defined program"
+    elif result.verdict == "unchecked" and "is all NaN" in str(result):
+        finding.counts["overflowed to NaN"] += 1
+    elif not result:
+        finding.failure = result.verdict
+    finding.detail = str(result)
