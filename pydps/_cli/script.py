@@ -1,0 +1,47 @@
+"""`pydps script`."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from pydps._cli.output import write_output
+from pydps._cli.supervise import supervised
+from pydps._options import PATTERNS, Options
+
+
+@click.command()
+@click.option("-o", "--output", metavar="FILE", help="Write here. Default: standard output.")
+@click.option("--patterns", metavar="LIST", help=f"The rewrites. Default: {','.join(PATTERNS)}.")
+@click.option(
+    "--emit",
+    type=click.Choice(["transform", "pdll", "pdl"]),
+    default="transform",
+    help="The library (default), the rendered patterns or the compiled patterns.",
+)
+def script(output: str | None, patterns: str | None, emit: str) -> None:
+    """Print a transform library for stock mlir-opt.
+
+    \b
+    pydps script -o pydps.mlir
+    mlir-opt-22 in.mlir \\
+      --transform-preload-library=transform-library-paths=pydps.mlir \\
+      --transform-interpreter
+    """
+
+    def run() -> int:
+        chosen = Options.from_keywords({"patterns": patterns}).patterns
+        write_output(output, _render(emit, chosen).encode())
+        return 0
+
+    sys.exit(supervised(run))
+
+
+def _render(emit: str, patterns: tuple[str, ...]) -> str:
+    # Imported here so that --help answers without loading MLIR.
+    from pydps._library import render_library, render_pdl
+    from pydps._mlir.pdll import render_patterns
+
+    renderers = {"transform": render_library, "pdll": render_patterns, "pdl": render_pdl}
+    return renderers[emit](patterns)

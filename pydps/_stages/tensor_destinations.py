@@ -1,0 +1,106 @@
+"""`--emit=tensor`: destination-passing style on tensors, for someone else's bufferization."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlir import ir
+
+from pydps._mlir.diagnostics import Position, position_of
+from pydps._mlir.ops import nested_ops
+from pydps._mlir.transform import run_script
+from pydps._stages.tensors import arguments, links, ops
+from pydps._stages.tensors.buffer_outputs import compute_in_buffer
+from pydps._stages.tensors.functions import Functions, is_public, name_of, returns_of
+from pydps._stages.tensors.placement import Destination, Placer, Use
+from pydps._stages.tensors.signatures import (
+    Signature,
+    change_signature,
+    pass_destinations,
+    plan_signature,
+)
+from pydps._stages.tensors.sizes import Sizes
+from pydps._stages.tensors.unshare import unshare_starts
+
+
+@dataclass(frozen=True)
+class PureDestination:
+    """An argument that will be overwritten although nobody marked it writable: worth a note."""
+
+    function: str
+    argument: int
+    result: int
+    position: Position | None
+
+
+def add_tensor_destinations(module: ir.Operation) -> list[PureDestination]:
+    """Needs a current context and location. Handles to ops in `module` are invalid afterwards."""
+    if any(map(_lacks_destination, nested_ops(module))):
+        run_script("expose_destinations", module)
+    functions = Functions(module)
+    for function in functions.defined:
+        unshare_starts(function)
+
+    sizes = Sizes(functions.callee_of)
+    signatures = {
+        ops.body(function): plan_signature(function, sizes)
+        for function in functions.defined
+        if not functions.keeps_signature(function)
+    }
+    call_destinations: dict[ir.Value, int] = {}
+    for signature in signatures.values():
+        change_signature(signature)
+        for old_call in functions.calls_of(signature.function) if signature.added else ():
+            call = pass_destinations(old_call, signature)
+            for result, position in signature.positions.items():
+                call_destinations[call.results[result]] = position
+
+    for function in functions.defined:
+        placer = Placer(function, Sizes(functions.callee_of), call_destinations)
+        if ops.body(function) in signatures:
+            _place_results(signatures[ops.body(function)], placer)
+        for op in nested_ops(function):
+            if op.name == links.MATERIALIZE:
+                compute_in_buffer(op, placer)
+        ops.erase_unused(placer.abandoned)
+        if is_public(function):
+            _protect_arguments(function)
+    return [found for each in signatures.values() for found in _pure_destinations(each)]
+
+
+def _lacks_destination(op: ir.Operation) -> bool:
+    if op.name in ("tensor.concat", "tensor.pad"):
+        return True
+    computes = op.name.startswith(("arith.", "math.")) and len(op.operands) > 0
+    return bool(computes and all(map(ops.is_ranked_tensor, op.operands)))
+
+
+def _place_results(signature: Signature, placer: Placer) -> None:
+    for result, position in signature.positions.items():
+        destination = _always(ops.body(signature.function).arguments[position])
+        for op in returns_of(signature.function):
+            placer.place(Use(op, result), destination)
+
+
+def _always(value: ir.Value) -> Destination:
+    return lambda _: value
+
+
+def _protect_arguments(function: ir.Operation) -> None:
+    """One-Shot Bufferize overwrites any argument that does not forbid it."""
+    values = list(ops.body(function).arguments)
+    tags = arguments.read_tags(function, len(values))
+    for value, own in zip(values, tags, strict=True):
+        if ops.is_ranked_tensor(value) and arguments.needs_protection(value):
+            own.setdefault(arguments.WRITABLE, ir.BoolAttr.get(False))
+    if any(tags):
+        function.attributes["arg_attrs"] = arguments.tags_attribute(tags)
+
+
+def _pure_destinations(signature: Signature) -> list[PureDestination]:
+    function = signature.function
+    return [
+        PureDestination(name_of(function), argument, result, position_of(function.location))
+        for result, argument in signature.reused.items()
+        if arguments.writability(signature.tags[argument]) is None
+    ]

@@ -1,0 +1,1 @@
+"""The parts of `tensor_destinations`: destination-passing style before bufferization."""

@@ -1,0 +1,74 @@
+"""Finds a module's functions, their calls, and the functions whose signatures are fixed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mlir import ir
+
+from pydps._mlir.ops import attributes_of, nested_ops, terminator_of
+from pydps._stages.tensors import ops
+
+
+def name_of(function: ir.Operation) -> str:
+    return str(function.attributes["sym_name"].value)
+
+
+def is_public(function: ir.Operation) -> bool:
+    attributes = function.attributes
+    return "sym_visibility" not in attributes or attributes["sym_visibility"].value == "public"
+
+
+def returns_of(function: ir.Operation) -> list[ir.Operation]:
+    exits = (terminator_of(block) for block in function.regions[0].blocks)
+    return [op for op in exits if op.name == "func.return"]
+
+
+class Functions:
+    def __init__(self, module: ir.Operation) -> None:
+        everything = nested_ops(module)
+        declared = [op for op in everything if op.name == "func.func"]
+        self.defined = [op for op in declared if len(op.regions[0].blocks)]
+        self._scopes: dict[ir.Block, dict[str, ir.Operation]] = defaultdict(dict)
+        for function in declared:
+            self._scopes[function.block][name_of(function)] = function
+        self._calls: dict[ir.Block, list[ir.Operation]] = defaultdict(list)
+        self._mentioned: set[str] = set()
+        for op in everything:
+            attributes = attributes_of(op)
+            if op.name == "func.call":
+                if (callee := self.callee_of(op)) is not None:
+                    self._calls[ops.body(callee)].append(op)
+                del attributes["callee"]
+            for attribute in attributes.values():
+                self._mentioned.update(_symbols_in(attribute))
+
+    def callee_of(self, call: ir.Operation) -> ir.Operation | None:
+        """The function that `call` names, if it has a body."""
+        outer = call
+        while outer.parent.parent is not None and outer.block not in self._scopes:
+            outer = outer.parent
+        callee = self._scopes[outer.block].get(call.attributes["callee"].value)
+        return callee if callee is not None and len(callee.regions[0].blocks) else None
+
+    def calls_of(self, function: ir.Operation) -> list[ir.Operation]:
+        """The calls as they were when the module was read."""
+        return self._calls[ops.body(function)]
+
+    def keeps_signature(self, function: ir.Operation) -> bool:
+        """Whether anything but a direct call may name it."""
+        return name_of(function) in self._mentioned
+
+
+def _symbols_in(attribute: ir.Attribute) -> Iterator[str]:
+    if isinstance(attribute, ir.FlatSymbolRefAttr):
+        yield attribute.value
+    elif isinstance(attribute, ir.SymbolRefAttr):
+        yield attribute.value[-1]
+    elif isinstance(attribute, ir.ArrayAttr):
+        for element in attribute:
+            yield from _symbols_in(element)
+    elif isinstance(attribute, ir.DictAttr):
+        for index in range(len(attribute)):
+            yield from _symbols_in(attribute[index].attr)

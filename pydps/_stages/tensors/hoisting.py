@@ -1,0 +1,43 @@
+"""Moves the ops that prepare a destination above the op that is to write a slice of it."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from pydps._mlir.ops import defining_op
+from pydps._stages.tensors import ops
+
+_PURE_SCALAR_OPS = ("affine.apply", "arith.addi", "arith.constant", "arith.muli", "arith.subi")
+_WRITERS = ("linalg.fill", "tensor.insert_slice")
+_MOST_OPS = 32
+
+
+def make_available(values: list[ir.Value], point: ir.Operation, slices: set[ir.Value]) -> bool:
+    """Have `values` defined before `point`, or change nothing and say no.
+
+    `slices` are the extracted slices that are inserted again where they came from.
+    """
+    moving: list[ir.Operation] = []
+    pending = list(values)
+    while pending:
+        op = defining_op(pending.pop())
+        # What is defined in another block, and is used in this one, dominates all of it.
+        if op is None or op in moving or op.block != point.block or op.is_before_in_block(point):
+            continue
+        if op == point or len(moving) == _MOST_OPS or not _is_movable(op, slices):
+            return False
+        moving.append(op)
+        pending += op.operands
+    while moving:
+        first = next(op for op in moving if not any(o.is_before_in_block(op) for o in moving))
+        first.move_before(point)
+        moving.remove(first)
+    return True
+
+
+def _is_movable(op: ir.Operation, slices: set[ir.Value]) -> bool:
+    if op.name in _WRITERS:
+        # Above a reader of its destination, the write would need a buffer of its own.
+        users = [user for user, _ in ops.data_uses(op.operands[1])]
+        return all(user == op or not slices.isdisjoint(user.results) for user in users)
+    return op.name in (*_PURE_SCALAR_OPS, "tensor.dim", *ops.RESHAPE_OPS)

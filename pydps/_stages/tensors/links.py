@@ -1,0 +1,110 @@
+"""Chains: a tensor result is linked to the operand whose buffer it takes after bufferization."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from pydps._mlir.ops import defining_op, terminator_of, uses_of
+from pydps._stages.tensors.ops import body, is_ranked_tensor, result_number
+
+MATERIALIZE = "bufferization.materialize_in_destination"
+
+_UPDATES_SECOND_OPERAND = (
+    "linalg.pack",
+    "linalg.softmax",
+    "linalg.unpack",
+    "tensor.insert",
+    "tensor.insert_slice",
+    "vector.transfer_write",
+    MATERIALIZE,
+)
+_NAMED_ELEMENTWISE = {
+    f"linalg.{name}"
+    for names in (
+        "abs add ceil copy div div_unsigned erf exp floor log map max min mul negf powf",
+        "reciprocal round rsqrt select sqrt square sub tanh",
+    )
+    for name in names.split()
+}
+_NAMED_OVERWRITING = {"linalg.broadcast", "linalg.fill", "linalg.transpose", *_NAMED_ELEMENTWISE}
+
+
+def is_structured(op: ir.Operation) -> bool:
+    return bool(op.name.startswith("linalg.") and len(op.regions) == 1)
+
+
+def is_structured_input(op: ir.Operation, index: int) -> bool:
+    return is_structured(op) and index < len(op.operands) - len(op.results)
+
+
+def destination_index(op: ir.Operation, result: int) -> int | None:
+    """The operand that `op` starts this result from, and whose shape the result has."""
+    if op.name in _UPDATES_SECOND_OPERAND:
+        return 1
+    if is_structured(op) or op.name in ("scf.for", "scf.forall"):
+        return len(op.operands) - len(op.results) + result
+    return None
+
+
+def is_destination(op: ir.Operation, index: int) -> bool:
+    return any(destination_index(op, result) == index for result in range(len(op.results)))
+
+
+def overwrites(op: ir.Operation, index: int) -> bool:
+    """Whether `op` writes every element of this destination, and reads none."""
+    if not is_structured(op):
+        return bool(op.name == MATERIALIZE)
+    arguments = body(op).arguments
+    if index < len(arguments) and uses_of(arguments[index]):
+        return False
+    if op.name in ("linalg.generic", "linalg.elementwise"):
+        return bool(_indexing_map(op, index).is_permutation)
+    return op.name in _NAMED_OVERWRITING
+
+
+def can_share_buffer(op: ir.Operation, source: int, destination: int) -> bool:
+    """Whether `op` reads each element of `source` only to compute that element of `destination`."""
+    if op.name in ("linalg.generic", "linalg.elementwise"):
+        written = _indexing_map(op, destination)
+        return bool(written.is_permutation and written == _indexing_map(op, source))
+    return op.name in _NAMED_ELEMENTWISE
+
+
+def link_of(value: ir.Value) -> tuple[ir.Operation, int] | None:
+    """The op that makes `value` and the operand whose buffer it is sure to be made in."""
+    op = defining_op(value)
+    if op is None or not is_ranked_tensor(value):
+        return None
+    result = result_number(value)
+    if op.name == "scf.while":
+        index = _carried_by_while(op, result)
+    elif op.name == "scf.for" and not _stays_in_iter_arg(op, result):
+        index = None
+    else:
+        index = destination_index(op, result)
+    return None if index is None else (op, index)
+
+
+def chain_start(value: ir.Value) -> ir.Value:
+    while link := link_of(value):
+        value = link[0].operands[link[1]]
+    return value
+
+
+def _stays_in_iter_arg(loop: ir.Operation, result: int) -> bool:
+    block = body(loop)
+    return bool(chain_start(terminator_of(block).operands[result]) == block.arguments[result + 1])
+
+
+def _carried_by_while(loop: ir.Operation, result: int) -> int | None:
+    before, after = body(loop), body(loop, 1)
+    start = chain_start(terminator_of(before).operands[result + 1])
+    for index, argument in enumerate(before.arguments):
+        if argument == start:
+            returned = chain_start(terminator_of(after).operands[index])
+            return index if returned == after.arguments[result] else None
+    return None
+
+
+def _indexing_map(op: ir.Operation, index: int) -> ir.AffineMap:
+    return op.attributes["indexing_maps"][index].value

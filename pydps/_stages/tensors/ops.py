@@ -1,0 +1,76 @@
+"""Small questions about ops on tensors.
+
+The hash of an op changes with its operands and attributes. So here and in the modules beside this
+one, sets and dictionaries hold an op's result or a function's entry block, never the op.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from mlir import ir
+
+from pydps._mlir.ops import Builder, defining_op, is_used, uses_of
+
+DIM_OPS = ("tensor.dim", "memref.dim")
+RESHAPE_OPS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape")
+
+
+def data_uses(value: ir.Value) -> list[tuple[ir.Operation, int]]:
+    """The uses that need more than the shape."""
+    return [(op, index) for op, index in uses_of(value) if op.name not in DIM_OPS]
+
+
+def result_number(value: ir.Value) -> int:
+    return int(ir.OpResult(value).result_number)
+
+
+def body(op: ir.Operation, region: int = 0) -> ir.Block:
+    return op.regions[region].blocks[0]
+
+
+def ancestor_in(block: ir.Block, op: ir.Operation) -> ir.Operation | None:
+    """The op of `block` that is `op` or holds it."""
+    while op.name != "func.func" and op.parent is not None:
+        if op.block == block:
+            return op
+        op = op.parent
+    return None
+
+
+def is_ranked_tensor(value: ir.Value) -> bool:
+    return isinstance(value.type, ir.RankedTensorType)
+
+
+def is_empty_tensor(value: ir.Value) -> bool:
+    op = defining_op(value)
+    return op is not None and op.name == "tensor.empty"
+
+
+def dynamic_dims(shaped: ir.ShapedType) -> list[int]:
+    return [dim for dim in range(shaped.rank) if shaped.is_dynamic_dim(dim)]
+
+
+def create(
+    name: str,
+    before: ir.Operation,
+    operands: Sequence[ir.Value],
+    result: ir.Type,
+    attributes: dict[str, ir.Attribute] | None = None,
+) -> ir.Value:
+    return Builder.before(before).op(name, operands, [result], attributes).result
+
+
+def erase_unused(candidates: Sequence[ir.Value]) -> None:
+    """Erase those that have no use, with the sizes and empty tensors that only they needed."""
+    pending = dict.fromkeys(candidates)
+    while pending:
+        value, _ = pending.popitem()
+        if is_used(value):
+            continue
+        op = value.owner.operation
+        for operand in op.operands:
+            source = defining_op(operand)
+            if source is not None and source.name in ("tensor.empty", "arith.constant", *DIM_OPS):
+                pending[operand] = None
+        op.erase()

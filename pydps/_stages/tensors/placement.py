@@ -1,0 +1,205 @@
+"""Starts the chain that computes a value from a given destination.
+
+    %e = tensor.empty()
+    %f = linalg.fill outs(%e)                 %f = linalg.fill outs(%out)
+    %m = linalg.matmul outs(%f)        =>     %m = linalg.matmul outs(%f)
+
+Tensors are values, so this cannot change a result: the destination only replaces contents that are
+undefined or never read. The conditions here are those under which One-Shot Bufferize then keeps the
+whole chain in the destination's buffer. Where they end, the value so far is copied in.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mlir import ir
+
+from pydps._mlir.ops import attributes_of, defining_op, nested_ops, terminator_of
+from pydps._stages.tensors import links, ops
+from pydps._stages.tensors.hoisting import make_available
+from pydps._stages.tensors.sizes import Sizes, evaluate
+
+# Builds the destination before an op, or gives None if it cannot be had that early.
+Destination = Callable[[ir.Operation], "ir.Value | None"]
+
+
+@dataclass(frozen=True, eq=False)
+class Use:
+    op: ir.Operation
+    index: int
+
+    @property
+    def value(self) -> ir.Value:
+        return self.op.operands[self.index]
+
+
+class Placer:
+    """Places values of one function. `call_destinations` maps call results to their operands."""
+
+    def __init__(
+        self, function: ir.Operation, sizes: Sizes, call_destinations: dict[ir.Value, int]
+    ) -> None:
+        self._function = function
+        self._sizes = sizes
+        self._call_destinations = call_destinations
+        self._placed: set[ir.Value] = set()
+        self._slices: set[ir.Value] = set()
+        # A tensor that wraps a buffer must not be read above a write to that buffer.
+        self._may_move = all(op.name != "bufferization.to_tensor" for op in nested_ops(function))
+        self.abandoned: list[ir.Value] = []
+
+    def place(self, use: Use, destination: Destination, *, may_copy: bool = True) -> bool:
+        """Without `may_copy`, change nothing unless the chain's own start can be replaced."""
+        passed: list[ir.Value] = []
+        # The first op after `use` that changes the buffer. Other readers must come before it.
+        writer: ir.Operation | None = None
+        while (op := defining_op(use.value)) is not None and op.name != "tensor.empty":
+            if not self._is_own(use, op, writer):
+                break
+            if op.name == "scf.if" and may_copy:
+                self._placed.update([*passed, use.value])
+                for region in op.regions:
+                    branch_end = terminator_of(region.blocks[0])
+                    self.place(Use(branch_end, ops.result_number(use.value)), destination)
+                return True
+            if op.name in ops.RESHAPE_OPS:
+                inverse = self._undo_reshape(op, destination)
+                if inverse is None:
+                    break
+                passed.append(use.value)
+                use, destination = Use(op, 0), inverse
+                continue
+            index = self._link(use.value, op)
+            if index is None:
+                break
+            passed.append(use.value)
+            use, writer = Use(op, index), op
+            if self._ignores_contents(use):
+                break
+
+        is_undefined = ops.is_empty_tensor(use.value)
+        replaceable = is_undefined or (use.op is writer and self._ignores_contents(use))
+        new = destination(use.op) if replaceable or may_copy else None
+        if new is None:
+            return False
+        if not replaceable:
+            new = ops.create(links.MATERIALIZE, use.op, [use.value, new], new.type)
+        elif is_undefined:
+            self.abandoned.append(use.value)
+        use.op.operands[use.index] = new
+        self._placed.update(passed)
+        for value in reversed(passed):
+            if (op := defining_op(value)) is not None and op.name == "tensor.insert_slice":
+                self._place_in_slice(op)
+        return True
+
+    def _is_own(self, use: Use, source: ir.Operation, writer: ir.Operation | None) -> bool:
+        """Whether the value of `use` can live in the destination."""
+        if use.value in self._placed or source.block != use.op.block:
+            return False
+        return writer is None or _is_dead_after(use, writer)
+
+    def _link(self, value: ir.Value, op: ir.Operation) -> int | None:
+        if op.name == "func.call":
+            return self._call_destinations.get(value)
+        if op.name == links.MATERIALIZE:
+            return None  # Its author chose that destination.
+        if op.name == "scf.for":
+            self._keep_in_iter_arg(op, ops.result_number(value))
+        link = links.link_of(value)
+        return link and link[1]
+
+    def _ignores_contents(self, use: Use) -> bool:
+        if use.op.name == "func.call":
+            return True
+        if not links.overwrites(use.op, use.index):
+            return False
+        # An op that was written to work in place goes on doing so.
+        source = defining_op(use.value)
+        in_place = source is not None and list(use.op.operands).count(use.value) > 1
+        return not (in_place and links.link_of(use.value) and self._is_own(use, source, use.op))
+
+    def _keep_in_iter_arg(self, loop: ir.Operation, result: int) -> None:
+        """Have a body that ends in an elementwise op on a new tensor write its iter_arg instead."""
+        block = ops.body(loop)
+        carried, yielded = block.arguments[result + 1], terminator_of(block).operands[result]
+        link = links.link_of(yielded)
+        if link is None or links.chain_start(yielded) == carried or yielded in self._placed:
+            return
+        op, index = link
+        if op.block != block or op.name == links.MATERIALIZE or not links.overwrites(op, index):
+            return
+        for dim in ops.dynamic_dims(carried.type):
+            self._sizes.scan(self._function)
+            if self._sizes.of(carried, dim) is None:
+                return
+        if len(ops.data_uses(yielded)) == 1 and _is_dead_after(Use(op, index), op, carried):
+            if ops.is_empty_tensor(op.operands[index]):
+                self.abandoned.append(op.operands[index])
+            op.operands[index] = carried
+
+    def _undo_reshape(self, op: ir.Operation, destination: Destination) -> Destination | None:
+        source, result = op.operands[0], op.result
+        if not ops.is_ranked_tensor(source):
+            return None
+        name, attributes, sizes = op.name, {}, []
+        if op.name == "tensor.collapse_shape":
+            name = "tensor.expand_shape"
+            attributes["static_output_shape"] = ir.DenseI64ArrayAttr.get(source.type.shape)
+            for dim in ops.dynamic_dims(source.type):
+                self._sizes.scan(self._function)
+                if (size := self._sizes.of(source, dim)) is None:
+                    return None
+                sizes.append(size)
+        elif op.name == "tensor.expand_shape":
+            name = "tensor.collapse_shape"
+        if op.name != "tensor.cast":
+            attributes["reassociation"] = op.attributes["reassociation"]
+            if source.type.has_static_shape and not result.type.has_static_shape:
+                return None
+
+        def build(before: ir.Operation) -> ir.Value | None:
+            whole = destination(before)
+            if whole is None:
+                return None
+            shape = evaluate(sizes, list(ops.body(self._function).arguments), before)
+            return ops.create(name, before, [whole, *shape], source.type, attributes)
+
+        return build
+
+    def _place_in_slice(self, insert: ir.Operation) -> None:
+        """Compute what `insert` inserts in the slice where it goes."""
+        piece, whole, *bounds = insert.operands
+        if len(ops.data_uses(piece)) > 1 or len(ops.data_uses(whole)) > 1 or not self._may_move:
+            return
+
+        def build(before: ir.Operation) -> ir.Value | None:
+            if not make_available([whole, *bounds], before, self._slices):
+                return None
+            attributes = attributes_of(insert)
+            segments = list(attributes["operandSegmentSizes"])[1:]
+            attributes["operandSegmentSizes"] = ir.DenseI32ArrayAttr.get(segments)
+            window = ops.create(
+                "tensor.extract_slice", before, [whole, *bounds], piece.type, attributes
+            )
+            self._slices.add(window)
+            return window
+
+        self.place(Use(insert, 0), build, may_copy=False)
+
+
+def _is_dead_after(use: Use, writer: ir.Operation, value: ir.Value | None = None) -> bool:
+    """Whether, `use` aside, the value is only read, and not after `writer` has changed it."""
+    for user, index in ops.data_uses(use.value if value is None else value):
+        if (user, index) == (use.op, use.index):
+            continue
+        if user.name != "tensor.extract" and not links.is_structured_input(user, index):
+            return False
+        if user == use.op == writer and links.can_share_buffer(user, index, use.index):
+            continue
+        reader = ops.ancestor_in(writer.block, user)
+        if reader is None or reader == writer or not reader.is_before_in_block(writer):
+            return False
+    return True

@@ -1,0 +1,36 @@
+"""Gives each chain its own `tensor.empty` and `linalg.fill`, where CSE left one for many.
+
+A shared fill would bufferize to a copy for each op that accumulates into it.
+"""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from pydps._mlir.ops import nested_ops
+from pydps._stages.tensors.links import is_destination
+from pydps._stages.tensors.ops import ancestor_in, data_uses, erase_unused, is_empty_tensor
+
+
+def unshare_starts(function: ir.Operation) -> None:
+    # Fills first, since their clones share the empty tensor.
+    for name in ("linalg.fill", "tensor.empty"):
+        starts = [op for op in nested_ops(function) if op.name == name and _is_repeatable(op)]
+        erase_unused([op.result for op in starts if _clone_for_writers(op)])
+
+
+def _is_repeatable(op: ir.Operation) -> bool:
+    return op.name == "tensor.empty" or is_empty_tensor(op.operands[1])
+
+
+def _clone_for_writers(op: ir.Operation) -> bool:
+    users = data_uses(op.result)
+    writers = [(user, index) for user, index in users if is_destination(user, index)]
+    if len(users) < 2 or not writers:
+        return False
+    # A use list has no order that the text shows, so the clones of one user go by operand.
+    for user, index in sorted(writers, key=lambda use: use[1]):
+        # Not into a loop, where the clone would run in every iteration.
+        before = ancestor_in(op.block, user) or op
+        user.operands[index] = op.clone(ip=ir.InsertionPoint(before)).operation.result
+    return True
