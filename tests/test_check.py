@@ -97,6 +97,28 @@ def test_a_tensor_keeps_the_value_that_its_buffer_had() -> None:
     assert pydps.check(before, after)
 
 
+@pytest.mark.parametrize(
+    "partial_write",
+    [
+        """%c0 = arith.constant 0 : index
+        %row = vector.broadcast %x : f32 to vector<2xf32>
+        %r = vector.transfer_write %row, %a[%c0, %c0] : vector<2xf32>, tensor<2x2xf32>""",
+        """%r = linalg.generic {
+          indexing_maps = [affine_map<(i) -> (i, i)>], iterator_types = ["parallel"]
+        } outs(%a : tensor<2x2xf32>) {
+        ^bb0(%old: f32):
+          linalg.yield %x : f32
+        } -> tensor<2x2xf32>""",
+    ],
+    ids=["row", "diagonal"],
+)
+def test_elements_that_an_op_does_not_write_pass_through(partial_write: str) -> None:
+    function = pydps.jit(f"""func.func @main(%a: tensor<2x2xf32>, %x: f32) -> tensor<2x2xf32> {{
+      {partial_write}
+      return %r : tensor<2x2xf32> }}""")
+    assert function(np.array([[1, 2], [3, 4]], np.float32), 0)[:, 0].tolist() == [0, 3]
+
+
 def test_tosa_has_the_meaning_of_its_lowering() -> None:
     program = f"func.func @main(%a: {T}) -> {T} {{ %r = OP\nreturn %r : {T} }}"
     before = program.replace("OP", f"tosa.add %a, %a : ({T}, {T}) -> {T}")

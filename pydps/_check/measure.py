@@ -33,7 +33,8 @@ def timed_call(
     loaded = Entry(module, entry)
     program = _compile(loaded, opt_level, watched=False)
     # NaN can change the time, so these are the first inputs that give none.
-    for signs in SIGNS:
+    # Mixed signs are skipped: a network that asserts on a variance would abort this process.
+    for signs in SIGNS[1:]:
         frame = Frame(program, loaded.convention, _inputs(loaded, seed, dim).make(0, signs), 0)
         call, arguments = _bind(program, loaded, frame)
         call.run()

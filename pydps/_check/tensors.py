@@ -18,7 +18,13 @@ _PROGRAMS_OWN = "check.own"
 
 
 def uses_tensors(module: ir.Module) -> bool:
-    return "tensor<" in module.operation.get_asm(large_elements_limit=1, assume_verified=True)
+    for name, op in nested_ops(module.operation):
+        values = list(op.results)
+        if name == "func.func":
+            values += (value for block in op.regions[0].blocks for value in block.arguments)
+        if any(isinstance(v.type, ir.RankedTensorType | ir.UnrankedTensorType) for v in values):
+            return True
+    return False
 
 
 def bufferize(module: ir.Module, in_place: bool) -> list[ir.Operation]:
@@ -37,6 +43,10 @@ def bufferize(module: ir.Module, in_place: bool) -> list[ir.Operation]:
         elif name == "bufferization.materialize_in_destination" and len(op.results):
             cast = create("tensor.cast", ir.InsertionPoint(op), [op.operands[0]], [op.result.type])
             replace_op(op, cast.result)
+        elif name == "vector.transfer_write" and _seems_to_write_all(op):
+            _write_to_copy(op)
+        elif name == "linalg.generic":
+            _keep_unwritten_elements(op)
         elif name in _BOUNDARIES:
             _pass_buffers(op)
         elif name == "func.constant":
@@ -62,13 +72,52 @@ def _is_lent(to_tensor: ir.Operation) -> bool:
 def _snapshot(to_tensor: ir.Operation) -> None:
     """The tensor keeps the value that the buffer has now, whatever happens to the buffer."""
     to_tensor.attributes["restrict"] = ir.UnitAttr.get()
-    tensor = to_tensor.result
+    copy = _copy(to_tensor.result, just_after(to_tensor))
+    to_tensor.result.replace_all_uses_except(copy.result, copy)
+
+
+def _copy(tensor: ir.Value, where: ir.InsertionPoint) -> ir.Operation:
     segments = ir.DenseI32ArrayAttr.get([0, 1, 0])
-    where = just_after(to_tensor)
-    copy = create(
+    return create(
         "bufferization.alloc_tensor", where, [tensor], [tensor.type], operandSegmentSizes=segments
     )
-    tensor.replace_all_uses_except(copy.result, copy)
+
+
+def _seems_to_write_all(write: ir.Operation) -> bool:
+    """MLIR 22 compares leading sizes, so it drops the second row of a 2x2 when one is written."""
+    vector, target = write.operands[0].type, write.operands[1].type
+    return (
+        len(write.results) == 1
+        and write.parent.name != "vector.mask"
+        and vector.rank < target.rank
+        and all(room <= size for room, size in zip(target.shape, vector.shape, strict=False))
+    )
+
+
+def _write_to_copy(write: ir.Operation) -> None:
+    where, type_ = ir.InsertionPoint(write), write.result.type
+    vector, target, *others = write.operands
+    copy = _copy(target, where).result
+    buffer = create("bufferization.to_buffer", where, [copy], [_buffer_type(type_)]).result
+    attributes = {name: write.attributes[name] for name in write.attributes}
+    create("vector.transfer_write", where, [vector, buffer, *others], **attributes)
+    tensor = create("bufferization.to_tensor", where, [buffer], [type_], restrict=ir.UnitAttr.get())
+    replace_op(write, tensor.result)
+
+
+def _keep_unwritten_elements(generic: ir.Operation) -> None:
+    """MLIR copies an output only if the body uses it, even if the op writes just its diagonal."""
+    body = generic.regions[0].blocks[0]
+    maps = list(generic.attributes["indexing_maps"])
+    for position in range(len(maps) - len(generic.results), len(maps)):
+        if not maps[position].value.is_projected_permutation:
+            element = body.arguments[position]
+            where = ir.InsertionPoint.at_block_begin(body)
+            condition = ir.BoolAttr.get(True)
+            true = create(
+                "arith.constant", where, [], [ir.IntegerType.get_signless(1)], value=condition
+            ).result
+            create("arith.select", where, [true, element, element], [element.type])
 
 
 def _buffer_type(type_: ir.Type) -> ir.Type:
