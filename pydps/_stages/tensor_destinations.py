@@ -7,11 +7,18 @@ from dataclasses import dataclass
 from mlir import ir
 
 from pydps._mlir.diagnostics import Position, position_of
-from pydps._mlir.ops import nested_ops
+from pydps._mlir.ops import Builder, nested_ops
 from pydps._mlir.transform import run_script
 from pydps._stages.tensors import arguments, links, ops
 from pydps._stages.tensors.buffer_outputs import compute_in_buffer
-from pydps._stages.tensors.functions import Functions, is_public, name_of, returns_of
+from pydps._stages.tensors.functions import (
+    Functions,
+    is_public,
+    name_of,
+    returns_of,
+    separate_edges,
+    single_return,
+)
 from pydps._stages.tensors.placement import Destination, Placer, Use
 from pydps._stages.tensors.signatures import (
     Signature,
@@ -39,6 +46,7 @@ def add_tensor_destinations(module: ir.Operation) -> list[PureDestination]:
         run_script("expose_destinations", module)
     functions = Functions(module)
     for function in functions.defined:
+        separate_edges(function)
         unshare_starts(function)
 
     sizes = Sizes(functions.callee_of)
@@ -76,10 +84,27 @@ def _lacks_destination(op: ir.Operation) -> bool:
 
 
 def _place_results(signature: Signature, placer: Placer) -> None:
-    for result, position in signature.positions.items():
-        destination = _always(ops.body(signature.function).arguments[position])
-        for op in returns_of(signature.function):
-            placer.place(Use(op, result), destination)
+    values, returns = ops.body(signature.function).arguments, returns_of(signature.function)
+    positions = signature.positions
+    for result, position in signature.reused.items():
+        adopted = [placer.adopt(Use(op, result)) for op in returns]
+        if not all(adopted) and _free_pure_destination(values[position]):
+            positions[result] = position
+    if positions and returns:
+        op = single_return(signature.function)
+        for result, position in positions.items():
+            placer.place(Use(op, result), _always(values[position]))
+
+
+def _free_pure_destination(argument: ir.Value) -> bool:
+    """Give its one user a `tensor.empty`, so that it can serve a later part of the chain."""
+    ((user, index),) = ops.data_uses(argument)
+    if user.name == links.MATERIALIZE:
+        return False
+    builder = Builder.before(user)
+    sizes = builder.dynamic_sizes(argument)
+    user.operands[index] = builder.value("tensor.empty", sizes, argument.type)
+    return True
 
 
 def _always(value: ir.Value) -> Destination:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from mlir import ir
 
-from pydps._mlir.ops import attributes_of, nested_ops, terminator_of
+from pydps._mlir.ops import Builder, attributes_of, nested_ops, terminator_of
 from pydps._stages.tensors import ops
 
 
@@ -23,6 +23,41 @@ def is_public(function: ir.Operation) -> bool:
 def returns_of(function: ir.Operation) -> list[ir.Operation]:
     exits = (terminator_of(block) for block in function.regions[0].blocks)
     return [op for op in exits if op.name == "func.return"]
+
+
+def single_return(function: ir.Operation) -> ir.Operation:
+    """Join the returns in one block. One-Shot Bufferize cannot tell that only one of them runs."""
+    first, *others = returns = returns_of(function)
+    if not others:
+        return first
+    last_block = list(function.regions[0].blocks)[-1]
+    exit_block, results = last_block.create_after(), list(first.operands)
+    varying = [i for i, v in enumerate(results) if any(op.operands[i] != v for op in others)]
+    for index in varying:
+        results[index] = exit_block.add_argument(results[index].type, first.location)
+    joined = Builder(ir.InsertionPoint(exit_block), first.location).op("func.return", results)
+    for op in returns:
+        passed = [op.operands[index] for index in varying]
+        Builder.before(op).op("cf.br", passed, successors=[exit_block])
+        op.erase()
+    return joined
+
+
+def separate_edges(function: ir.Operation) -> None:
+    """Undo the merging of equal blocks, which MLIR's pattern driver does along the way.
+
+    One-Shot Bufferize fails on a branch that passes tensors to one block twice.
+    """
+    for block in list(function.regions[0].blocks):
+        branch = terminator_of(block)
+        targets = list(branch.successors)
+        for index, target in enumerate(targets):
+            if target in targets[:index] and any(map(ops.is_ranked_tensor, target.arguments)):
+                types = [argument.type for argument in target.arguments]
+                edge = block.create_after(*types, arg_locs=[branch.location] * len(types))
+                builder = Builder(ir.InsertionPoint(edge), branch.location)
+                builder.op("cf.br", list(edge.arguments), successors=[target])
+                branch.successors[index] = edge
 
 
 class Functions:

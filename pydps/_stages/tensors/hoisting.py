@@ -40,4 +40,6 @@ def _is_movable(op: ir.Operation, slices: set[ir.Value]) -> bool:
         # Above a reader of its destination, the write would need a buffer of its own.
         users = [user for user, _ in ops.data_uses(op.operands[1])]
         return all(user == op or not slices.isdisjoint(user.results) for user in users)
+    if op.name == "tensor.extract_slice":
+        return op.result in slices
     return op.name in (*_PURE_SCALAR_OPS, "tensor.dim", *ops.RESHAPE_OPS)

@@ -85,10 +85,16 @@ def link_of(value: ir.Value) -> tuple[ir.Operation, int] | None:
     return None if index is None else (op, index)
 
 
+def chain_of(value: ir.Value) -> list[ir.Value]:
+    """`value` and the earlier contents of its buffer, back to the first."""
+    chain = [value]
+    while link := link_of(chain[-1]):
+        chain.append(link[0].operands[link[1]])
+    return chain
+
+
 def chain_start(value: ir.Value) -> ir.Value:
-    while link := link_of(value):
-        value = link[0].operands[link[1]]
-    return value
+    return chain_of(value)[-1]
 
 
 def _stays_in_iter_arg(loop: ir.Operation, result: int) -> bool:

@@ -50,6 +50,13 @@ class Placer:
         self._may_move = all(op.name != "bufferization.to_tensor" for op in nested_ops(function))
         self.abandoned: list[ir.Value] = []
 
+    def adopt(self, use: Use) -> bool:
+        """Reserve a chain that starts in its destination already, if it can stay there."""
+        if not stays_in_place(use.value):
+            return False
+        self._placed.update(links.chain_of(use.value))
+        return True
+
     def place(self, use: Use, destination: Destination, *, may_copy: bool = True) -> bool:
         """Without `may_copy`, change nothing unless the chain's own start can be replaced."""
         passed: list[ir.Value] = []
@@ -97,7 +104,9 @@ class Placer:
 
     def _is_own(self, use: Use, source: ir.Operation, writer: ir.Operation | None) -> bool:
         """Whether the value of `use` can live in the destination."""
-        if use.value in self._placed or source.block != use.op.block:
+        # Another block may be run many times, or be left for a place other than `use`.
+        leads_to_return = use.op.name == "func.return" and source.block == ops.body(self._function)
+        if use.value in self._placed or (source.block != use.op.block and not leads_to_return):
             return False
         return writer is None or _is_dead_after(use, writer)
 
@@ -188,6 +197,12 @@ class Placer:
             return window
 
         self.place(Use(insert, 0), build, may_copy=False)
+
+
+def stays_in_place(value: ir.Value) -> bool:
+    """Whether no op in the chain of `value` overwrites something that is still needed."""
+    steps = filter(None, map(links.link_of, links.chain_of(value)))
+    return all(_is_dead_after(Use(op, index), op) for op, index in steps)
 
 
 def _is_dead_after(use: Use, writer: ir.Operation, value: ir.Value | None = None) -> bool:

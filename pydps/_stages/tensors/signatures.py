@@ -11,6 +11,7 @@ from pydps._mlir.diagnostics import format_diagnostic, position_of
 from pydps._mlir.ops import attributes_of
 from pydps._stages.tensors import arguments, links, ops
 from pydps._stages.tensors.functions import is_public, name_of, returns_of
+from pydps._stages.tensors.placement import stays_in_place
 from pydps._stages.tensors.sizes import Size, Sizes, evaluate
 
 
@@ -56,12 +57,13 @@ def plan_signature(function: ir.Operation, sizes: Sizes) -> Signature:
 
 def _own_destination(signature: Signature, result: int) -> int | None:
     """The argument that the result is computed in on every path, if it may be overwritten."""
-    starts = {links.chain_start(op.operands[result]) for op in returns_of(signature.function)}
+    values = [op.operands[result] for op in returns_of(signature.function)]
+    starts = set(map(links.chain_start, values))
     for position, argument in enumerate(ops.body(signature.function).arguments):
         if starts == {argument} and position not in signature.reused.values():
             writable = arguments.writability(signature.tags[position])
-            allowed = arguments.is_pure_destination(argument) if writable is None else writable
-            return position if allowed else None
+            is_pure = writable is not False and arguments.is_pure_destination(argument)
+            return position if is_pure or (writable and all(map(stays_in_place, values))) else None
     return None
 
 

@@ -1,0 +1,141 @@
+// RUN: pydps script -o %t.library
+// RUN: not %mlir-opt %s --split-input-file --mlir-print-op-on-diagnostic=false \
+// RUN:   --transform-preload-library=transform-library-paths=%t.library --transform-interpreter \
+// RUN:   2>%t.errors | not grep func.func
+// RUN: FileCheck %s --input-file=%t.errors
+
+func.func private @same(%a: memref<4xf32>) -> memref<4xf32> {
+  return %a : memref<4xf32>
+}
+func.func @call_returns_buffer(%a: memref<4xf32>) {
+  // CHECK: refusals.mlir:[[@LINE+2]]:8: remark: pydps script refuses this: the result of a call may alias
+  // CHECK: error: {{.*}}refused by pydps script; use pydps-opt
+  %r = call @same(%a) : (memref<4xf32>) -> memref<4xf32>
+  return
+}
+
+// -----
+
+func.func private @first(%a: tensor<4xf32>, %i: index) -> f32 {
+  %x = tensor.extract %a[%i] : tensor<4xf32>
+  return %x : f32
+}
+func.func @call_passes_tensor(%a: tensor<4xf32>, %i: index) -> f32 {
+  // CHECK: remark: pydps script refuses this: in a module with tensors, calls must
+  %x = call @first(%a, %i) : (tensor<4xf32>, index) -> f32
+  return %x : f32
+}
+
+// -----
+
+func.func @size_is_loaded(%sizes: memref<index>) -> memref<?xf32> {
+  %n = memref.load %sizes[] : memref<index>
+  %t = memref.alloc(%n) : memref<?xf32>
+  // CHECK: remark: pydps script refuses this: the size of a result may depend on data
+  return %t : memref<?xf32>
+}
+
+// -----
+
+func.func @size_is_chosen_by_data(%flag: memref<i1>, %a: memref<?xf32>, %b: memref<?xf32>) -> memref<?xf32> {
+  %which = memref.load %flag[] : memref<i1>
+  %r = arith.select %which, %a, %b : memref<?xf32>
+  // CHECK: remark: pydps script refuses this: the size of a result may depend on data
+  return %r : memref<?xf32>
+}
+
+// -----
+
+func.func @address_is_observed() -> (memref<4xf32>, index) {
+  // CHECK: remark: pydps script refuses this: this result would be copied out and never freed
+  %t = memref.alloc() : memref<4xf32>
+  %address = memref.extract_aligned_pointer_as_index %t : memref<4xf32> -> index
+  return %t, %address : memref<4xf32>, index
+}
+
+// -----
+
+func.func @result_is_captured(%slot: memref<memref<4xf32>>) -> memref<4xf32> {
+  // CHECK: remark: pydps script refuses this: this result would be copied out and never freed
+  %t = memref.alloc() : memref<4xf32>
+  memref.store %t, %slot[] : memref<memref<4xf32>>
+  return %t : memref<4xf32>
+}
+
+// -----
+
+func.func @tensors_beside_deallocs(%a: tensor<4xf32>, %old: memref<4xf32>) -> tensor<4xf32> {
+  // CHECK: remark: pydps script refuses this: this op may free or keep a buffer
+  memref.dealloc %old : memref<4xf32>
+  %r = arith.addf %a, %a : tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
+// -----
+
+func.func @address_is_taken() -> (memref<4xf32>, i1) {
+  %t = memref.alloc() : memref<4xf32>
+  %flag = arith.constant true
+  return %t, %flag : memref<4xf32>, i1
+}
+func.func @taker() -> (() -> (memref<4xf32>, i1)) {
+  // CHECK: remark: pydps script refuses this: a function whose address is taken
+  %f = constant @address_is_taken : () -> (memref<4xf32>, i1)
+  return %f : () -> (memref<4xf32>, i1)
+}
+
+// -----
+
+module {
+  // CHECK: remark: pydps script refuses this: MLIR's passes skip the functions of a nested module
+  module @inner {
+    func.func @nested() {
+      return
+    }
+  }
+}
+
+// -----
+
+func.func @scripts_own_attribute() {
+  // CHECK: remark: pydps script refuses this: the attribute pydps.movable
+  %t = memref.alloc() {pydps.movable} : memref<4xf32>
+  memref.dealloc %t : memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @one_row_is_written(%a: tensor<2x2xf32>, %row: vector<2xf32>) -> tensor<2x2xf32> {
+  %c0 = arith.constant 0 : index
+  // CHECK: remark: pydps script refuses this: MLIR may take this write for a whole one
+  %r = vector.transfer_write %row, %a[%c0, %c0] {in_bounds = [true]} : vector<2xf32>, tensor<2x2xf32>
+  return %r : tensor<2x2xf32>
+}
+
+// -----
+
+func.func @the_diagonal_is_written(%a: tensor<2x2xf32>, %x: f32) -> tensor<2x2xf32> {
+  // CHECK: remark: pydps script refuses this: MLIR may take this write for a whole one
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i, i)>], iterator_types = ["parallel"]} outs(%a : tensor<2x2xf32>) {
+  ^bb0(%old: f32):
+    linalg.yield %x : f32
+  } -> tensor<2x2xf32>
+  return %r : tensor<2x2xf32>
+}
+
+// -----
+
+func.func @regions_beside_branches(%flag: i1, %x: f32, %y: f32) -> f32 {
+  %t = memref.alloc() : memref<f32>
+  // CHECK: remark: pydps script refuses this: MLIR's deallocation goes wrong
+  %r = scf.if %flag -> f32 {
+    memref.store %x, %t[] : memref<f32>
+    scf.yield %x : f32
+  } else {
+    scf.yield %y : f32
+  }
+  cf.br ^exit
+^exit:
+  return %r : f32
+}
