@@ -1,0 +1,150 @@
+"""Goes through a function's copies, transposes and elementwise ops, and places what it can."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pydps._analysis.functions import Overlap
+from pydps._analysis.ledger import Ledger
+from pydps._analysis.legality import Proposal, Setting, is_whole_temporary, refusal_of
+from pydps._analysis.lifetimes import estimated_bytes
+from pydps._analysis.merging import Placement, merge
+from pydps._analysis.model import USE, Access, Model, Transfer
+from pydps._analysis.motion import Motion
+from pydps._analysis.order import Node
+from pydps._analysis.overlap import Overlaps
+from pydps._analysis.reasons import Reason, Refusal
+from pydps._analysis.regions import WHOLE, are_same
+from pydps._options import ALLOC_TO_ARG, COPY_REMOVAL, IN_PLACE, Options
+
+FOLD_VIEWS = "fold-views"
+# Reuse may keep a temporary alive for longer if that is at most this many times the size it saves.
+_MAX_GROWTH = 3
+
+
+@dataclass
+class Plan:
+    """The decisions of one pass over a function."""
+
+    setting: Setting
+    placements: list[Placement] = field(default_factory=list)
+    # Ops that are left copying elements onto themselves.
+    idle: list[Transfer] = field(default_factory=list)
+    kept: list[tuple[Transfer, Refusal]] = field(default_factory=list)
+    # The first op whose rewrite holds only if written arguments overlap nothing.
+    assumption: Node | None = None
+
+
+def decide(model: Model, options: Options, ledger: Ledger) -> Plan:
+    transfers = {copy.node: copy for copy in model.copies}
+    overlaps = Overlaps(model, options.args_may_alias)
+    plan = Plan(Setting(model, options, overlaps, Motion(model), transfers))
+    # From the end, so that the results' destinations are known when their producers come up.
+    for copy in reversed(model.copies):
+        _remove_copy(plan, copy, _pattern_for(copy, model, options, ledger))
+    if options.fold_views:
+        for transfer in model.rearrangements:
+            _fold(plan, transfer)
+    if IN_PLACE in options.patterns:
+        for inputs, output in reversed(model.elementwise):
+            _reuse(plan, inputs, output)
+    if plan.placements:
+        for copy, refusal in plan.kept:
+            if refusal.reason is not Reason.PATTERN_OFF and _is_idle(copy):
+                plan.idle.append(copy)
+    if IN_PLACE in options.patterns or options.fold_views:
+        plan.idle += filter(_is_idle, model.rearrangements)
+    return plan
+
+
+def _pattern_for(copy: Transfer, model: Model, options: Options, ledger: Ledger) -> str | None:
+    is_ours = copy.node.op in ledger.introduced
+    if is_ours and ALLOC_TO_ARG in options.patterns:
+        return ALLOC_TO_ARG
+    return COPY_REMOVAL if is_ours or COPY_REMOVAL in options.patterns else None
+
+
+def _is_idle(transfer: Transfer) -> bool:
+    source, target, axes = transfer
+    return (
+        target.effect != USE
+        and source.storage is target.storage
+        and (axes is None or source.index == target.index)
+        and are_same(source.region, target.region)
+    )
+
+
+def proposals_for(setting: Setting, first: Access, second: Access) -> Iterator[Proposal]:
+    """To move the temporary behind `first`, then the one behind `second`, where there is one."""
+    for own, other in ((first, second), (second, first)):
+        if is_whole_temporary(own):
+            temporary = own.storage
+            assert temporary.birth is not None
+            yield Proposal(setting, own, other, temporary, temporary.accesses, temporary.birth)
+
+
+def _remove_copy(plan: Plan, copy: Transfer, pattern: str | None) -> None:
+    if pattern is None:
+        plan.kept.append((copy, Refusal(Reason.PATTERN_OFF)))
+    elif _is_idle(copy):
+        plan.idle.append(copy)
+        plan.setting.transfers.pop(copy.node)
+        copy.source.effect = copy.target.effect = USE
+    else:
+        is_one_buffer = copy.source.storage is copy.target.storage
+        refusal = Refusal(Reason.SAME_BUFFER if is_one_buffer else Reason.NO_TEMPORARY)
+        # Forward first: the source exists already, so nothing has to move.
+        for proposal in proposals_for(plan.setting, copy.target, copy.source):
+            attempt = _attempt(plan, proposal, pattern)
+            if attempt is None:
+                return
+            refusal = attempt
+        plan.kept.append((copy, refusal))
+
+
+def _fold(plan: Plan, transfer: Transfer) -> None:
+    source, target, axes = transfer
+    if is_whole_temporary(target) and (birth := target.storage.birth):
+        temporary = target.storage
+        proposal = Proposal(plan.setting, target, source, temporary, temporary.accesses, birth, axes)
+        if source.index == target.index:
+            # Only unit axes move, so it is a copy through a reshape.
+            proposal.axes = None
+            plan.setting.transfers[transfer.node] = transfer
+        _attempt(plan, proposal, FOLD_VIEWS)
+
+
+def _reuse(plan: Plan, inputs: list[Access], output: Access) -> None:
+    if output.effect == USE or any(access.storage is output.storage for access in inputs):
+        return
+    element = output.view.value.type.element_type
+    for access in inputs:
+        if access.view.value.type.element_type == element:
+            for proposal in proposals_for(plan.setting, output, access):
+                if _saves_memory(proposal) and _attempt(plan, proposal, IN_PLACE) is None:
+                    return
+
+
+def _saves_memory(proposal: Proposal) -> bool:
+    """A window of a much larger temporary is no bargain if that has to live longer for it."""
+    home, accesses = proposal.home, proposal.accesses
+    if proposal.other.region == WHOLE or not home.is_local:
+        return True
+    is_live_anyway = (
+        home.accesses[0].node.position <= accesses[0].node.position
+        and home.accesses[-1].node.position >= accesses[-1].node.position
+    )
+    growth = estimated_bytes(home.view) / max(estimated_bytes(proposal.temporary.view), 1)
+    return is_live_anyway or growth <= _MAX_GROWTH
+
+
+def _attempt(plan: Plan, proposal: Proposal, pattern: str) -> Refusal | None:
+    if refusal := refusal_of(proposal):
+        return refusal
+    rivals = plan.setting.overlaps.all_rivals(proposal.home)
+    is_assuming = any(overlap is Overlap.ASSUMED_NOT for _, overlap in rivals)
+    if is_assuming and plan.assumption is None and proposal.conflict(Overlap.ASSUMED_NOT):
+        plan.assumption = proposal.own.node
+    plan.placements.append(merge(proposal, pattern))
+    return None

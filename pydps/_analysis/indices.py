@@ -1,0 +1,113 @@
+"""Reads scalar SSA values as symbolic expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+from mlir import ir
+
+from pydps._analysis.model import Input, Model
+from pydps._analysis.symbolic import Expr, Recipe, atoms_of
+from pydps._mlir.ops import DYNAMIC, defining_op
+
+# Beyond these a value counts as unknown, which bounds the recursion and the time.
+_MAX_DEPTH = 100
+_MAX_TERMS = 64
+
+_INDEX_OPS = {
+    "index.constant": "arith.constant",
+    "index.add": "arith.addi",
+    "index.sub": "arith.subi",
+    "index.mul": "arith.muli",
+}
+_BINARY = ("arith.muli", "arith.minsi", "arith.maxsi", "arith.floordivsi", "arith.ceildivsi")
+
+
+class Indices:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._symbols = model.symbols
+        self._known: dict[ir.Value, Expr] = {}
+
+    def define(self, value: ir.Value, expr: Expr) -> None:
+        self._known[value] = expr
+
+    def of(self, value: ir.Value, depth: int = 0) -> Expr:
+        expr = self._known.get(value)
+        if expr is None:
+            op = defining_op(value) if depth < _MAX_DEPTH else None
+            expr = None if op is None else self._computed_by(op, depth + 1)
+            atoms = atoms_of(expr or 0)
+            if expr is None or len(atoms) > _MAX_TERMS or any(a.depth > _MAX_DEPTH for a in atoms):
+                expr = self._symbols.leaf(value).expr
+            self._known[value] = expr
+        return expr
+
+    def inputs(self, op: ir.Operation, first: int, end: int | None = None) -> list[Input]:
+        """The operands of `op` from `first` on, all scalars."""
+        values = list(op.operands)[first:end]
+        return [
+            Input(number, self.of(value), self._model.definition_of(value))
+            for number, value in enumerate(values, start=first)
+        ]
+
+    def mixed(self, statics: Sequence[int], values: list[ir.Value]) -> list[Expr]:
+        """`statics`, with each dynamic entry taken from the front of `values`."""
+        return [self.of(values.pop(0)) if number == DYNAMIC else number for number in statics]
+
+    def of_map(self, map_: ir.AffineMap, operands: Sequence[ir.Value], depth: int = 0) -> list[Expr]:
+        values = [self.of(operand, depth) for operand in operands]
+        return [self._of_affine(result, values, map_.n_dims) for result in map_.results]
+
+    def extreme(self, name: str, candidates: Sequence[Expr]) -> Expr:
+        return reduce(lambda left, right: self._symbols.binary(name, left, right), candidates)
+
+    def _computed_by(self, op: ir.Operation, depth: int) -> Expr | None:
+        name, values = _INDEX_OPS.get(op.name, op.name), list(op.operands)
+        if name == "memref.dim":
+            view, axis = self._model.views.get(values[0]), self.of(values[1], depth)
+            is_known = view and isinstance(axis, int) and 0 <= axis < len(view.shape)
+            return view.shape[axis] if view and is_known and isinstance(axis, int) else None
+        if name in ("affine.apply", "affine.min", "affine.max"):
+            results = self.of_map(op.attributes["map"].value, values, depth)
+            return self.extreme("minsi" if name == "affine.min" else "maxsi", results)
+        if not name.startswith("arith.") or len(op.results) != 1:
+            return None
+        if not all(_is_scalar(value.type) for value in (op.result, *values)):
+            return None
+        operands = [self.of(value, depth) for value in values]
+        if isinstance(op.result.type, ir.IndexType):
+            if name == "arith.constant":
+                return int(op.attributes["value"].value)
+            if name == "arith.addi":
+                return operands[0] + operands[1]
+            if name == "arith.subi":
+                return operands[0] - operands[1]
+            if name in _BINARY:
+                return self._symbols.apply(Recipe(name), operands)
+        recipe = Recipe(name, tuple(op.attributes.items()), op.result.type)
+        return self._symbols.apply(recipe, operands)
+
+    def _of_affine(self, expr: ir.AffineExpr, values: list[Expr], dims: int) -> Expr:
+        if isinstance(expr, ir.AffineConstantExpr):
+            return int(expr.value)
+        if isinstance(expr, ir.AffineDimExpr):
+            return values[int(expr.position)]
+        if isinstance(expr, ir.AffineSymbolExpr):
+            return values[dims + int(expr.position)]
+        left, right = (self._of_affine(side, values, dims) for side in (expr.lhs, expr.rhs))
+        if isinstance(expr, ir.AffineAddExpr):
+            return left + right
+        if isinstance(expr, ir.AffineMulExpr):
+            return self._symbols.product([left, right])
+        if isinstance(expr, ir.AffineCeilDivExpr):
+            return self._symbols.binary("ceildivsi", left, right)
+        quotient = self._symbols.binary("floordivsi", left, right)
+        if isinstance(expr, ir.AffineFloorDivExpr):
+            return quotient
+        return left - self._symbols.product([quotient, right])
+
+
+def _is_scalar(type_: ir.Type) -> bool:
+    return isinstance(type_, ir.IndexType | ir.IntegerType | ir.FloatType)

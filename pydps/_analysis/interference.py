@@ -1,0 +1,394 @@
+"""The one legality question: would a temporary and its home hold different live values?
+
+Imagine the two sharing their bytes, and follow the program. Each side has a *stale* set: elements
+whose value in the original program may no longer be in the shared bytes.
+
+  - A write on one side makes the other side's defined elements there stale.
+  - A certain write makes its own side's elements fresh again.
+  - A copy between the same elements of the two sides writes nothing, and makes its target fresh.
+  - To read a stale element is the conflict. So is to return with stale contents in the home.
+
+Only accesses to the two are visited, and only from where both exist to where nothing is stale.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import groupby
+from typing import NamedTuple
+
+from pydps._analysis.loops import OtherIteration
+from pydps._analysis.model import (
+    CERTAIN,
+    FREE,
+    HAND_OVER,
+    KILL,
+    READ,
+    WRITE,
+    Access,
+    Kind,
+    Model,
+    Storage,
+    Transfer,
+    position_of,
+)
+from pydps._analysis.order import Construct, Node, Scope, lifted, meet
+from pydps._analysis.reasons import Reason, Refusal
+from pydps._analysis.regions import WHOLE, Region, are_disjoint, are_same, covers, without
+
+TEMPORARY, HOME, RIVAL = range(3)
+_BIRTH = 64
+# A set of more regions than this is taken for the whole buffer, which ends every loop's analysis.
+_MAX_REGIONS = 24
+
+
+@dataclass
+class Question:
+    model: Model
+    accesses: list[Access]
+    birth: Node
+    home: Storage
+    # Where the temporary would lie in the home, and where each of its regions would.
+    extent: Region
+    locate: Callable[[Region], Region]
+    rivals: Sequence[Storage]
+    # The ops that write nothing new if their two sides are the same elements.
+    transfers: Mapping[Node, Transfer]
+    # Ops that write the home, and that are to move up to just before the temporary's birth.
+    hoisted: set[Node] = field(default_factory=set)
+
+
+class _Event(NamedTuple):
+    position: float
+    side: int
+    effect: int
+    region: Region
+    access: Access
+
+
+class _Conflict(Exception):
+    def __init__(self, reason: Reason, blocker: Node | None) -> None:
+        self.refusal = Refusal(reason, blocker)
+
+
+# Regions, each with the event that put it there.
+_Regions = dict[Region, _Event | None]
+
+
+class _State:
+    """For each of the two sides: what is defined, what is stale, and what ended its life."""
+
+    def __init__(self, defined: list[_Regions], stale: list[_Regions], ended: list[Node | None]):
+        self.defined, self.stale, self.ended = defined, stale, ended
+
+    def copy(self, restate: Callable[[Region], Region] = lambda region: region) -> _State:
+        defined, stale = (
+            [{restate(region): cause for region, cause in side.items()} for side in sets]
+            for sets in (self.defined, self.stale)
+        )
+        return _State(defined, stale, list(self.ended))
+
+    def join(self, other: _State) -> bool:
+        """Take in another path's state. True if that adds anything."""
+        grew = False
+        for own, others in zip(self.defined + self.stale, other.defined + other.stale, strict=True):
+            for region, cause in others.items():
+                grew |= _add(own, region, cause)
+        for side, node in enumerate(other.ended):
+            if node and not self.ended[side]:
+                self.ended[side], grew = node, True
+        return grew
+
+
+def _add(regions: _Regions, region: Region, cause: _Event | None) -> bool:
+    if region in regions or any(covers(known, region) for known in regions):
+        return False
+    if region == WHOLE or len(regions) >= _MAX_REGIONS:
+        regions.clear()
+        region = WHOLE
+    regions[region] = cause
+    return True
+
+
+def _cut(regions: _Regions, hole: Region) -> _Regions:
+    return {piece: cause for region, cause in regions.items() for piece in without(region, hole)}
+
+
+def find_conflict(question: Question) -> Refusal | None:
+    try:
+        _Simulation(question).run()
+    except _Conflict as conflict:
+        return conflict.refusal
+    return None
+
+
+class _Simulation:
+    def __init__(self, question: Question) -> None:
+        self._q, self._home = question, question.home
+        self._is_alias = self._home.kind is Kind.ALIAS
+        self._is_live_on_exit = any(root.is_live_on_exit for root, _ in self._home.backing())
+        self._home_birth = self._home.birth or self._home.view.place
+        self._lists = [(TEMPORARY, question.accesses), (HOME, self._home.accesses)]
+        self._lists += [(RIVAL, rival.accesses) for rival in question.rivals if rival.accesses]
+        self._earlier: dict[Construct, OtherIteration] = {}
+
+    def run(self) -> None:
+        base = self._base_scope()
+        self._add_births(base)
+        is_defined = self._is_alias or self._home.is_defined_on_entry or bool(self._q.rivals)
+        state = _State([{}, {WHOLE: None} if is_defined else {}], [{}, {}], [None, None])
+        if base is None:
+            events = self._events([0] * len(self._lists), float("inf"))
+            state = self._run_construct(self._q.model.body, events, state)
+        else:
+            state = self._run_window(base, state)
+        if self._is_live_on_exit and state.stale[HOME]:
+            returns = self._q.model.returns
+            raise _Conflict(Reason.OLD_VALUE_NEEDED, returns[-1] if returns else None)
+
+    def _base_scope(self) -> Scope | None:
+        """A scope that holds all that matters. None if that takes a graph of blocks."""
+        if self._home.is_local and not (self._q.rivals or self._is_live_on_exit):
+            scope = meet(self._q.birth, self._home_birth).scope
+            ends = (accesses[end].node for _, accesses in self._lists for end in (0, -1))
+            if all(map(scope.contains, ends)):
+                return scope
+        scopes = self._q.model.body.scopes
+        return scopes[0] if len(scopes) == 1 else None
+
+    def _add_births(self, base: Scope | None) -> None:
+        births = [(TEMPORARY, self._q.birth)]
+        if self._is_alias or (self._home.is_local and not self._q.hoisted):
+            births.append((HOME, self._home_birth))
+        for side, node in births:
+            if node.scope is not base or self._q.hoisted:
+                self._lists.append((side, [Access(node, self._home.view, _BIRTH, WHOLE)]))
+
+    def _run_window(self, base: Scope, state: _State) -> _State:
+        own, homes = self._q.accesses, self._home.accesses
+        first = self._q.birth if base.contains(self._q.birth) else own[0].node
+        # While only one side has a value, nothing can go stale.
+        if not (state.defined[HOME] or self._q.hoisted) and homes[0].node.position > first.position:
+            first = homes[0].node
+        start = lifted(first, base.depth).position
+        cursors = [bisect_left(accesses, start, key=position_of) for _, accesses in self._lists]
+        for side, region in ((TEMPORARY, self._q.extent), (HOME, WHOLE)):
+            if cursors[side]:
+                state.defined[side] = {region: None}
+        is_private = not (self._q.rivals or self._is_live_on_exit or self._home.pin)
+        while True:
+            if cursors[TEMPORARY] == len(own) and not state.stale[HOME] and not state.ended[TEMPORARY]:
+                return state
+            is_home_over = cursors[HOME] == len(homes) and not state.ended[HOME]
+            if is_home_over and is_private and not state.stale[TEMPORARY]:
+                return state
+            pending = [a[n].node for (_, a), n in zip(self._lists, cursors, strict=True) if n < len(a)]
+            if not pending:
+                return state
+            node = lifted(min(pending, key=lambda node: node.position), base.depth)
+            state = self._run_scope(base.depth, self._events(cursors, node.end), state)
+
+    def _events(self, cursors: list[int], end: float) -> list[_Event]:
+        """What happens up to `end`, in the home's terms. Advances the cursors."""
+        events = []
+        for number, (side, accesses) in enumerate(self._lists):
+            cursor = cursors[number]
+            while cursor < len(accesses) and accesses[cursor].node.position <= end:
+                access = accesses[cursor]
+                cursor += 1
+                if effect := self._effect(side, access):
+                    region = access.region if side == HOME else WHOLE
+                    if side == TEMPORARY:
+                        region = self._q.locate(access.region)
+                    events.append(_Event(access.node.position, side, effect, region, access))
+            cursors[number] = cursor
+        events.sort(key=lambda event: event.position)
+        return events
+
+    def _effect(self, side: int, access: Access) -> int:
+        if side == RIVAL and access.through is self._home:
+            return 0
+        effect = access.effect if access.is_exact else access.effect & ~CERTAIN
+        if effect & FREE:
+            owner = access.storage
+            is_planned_anew = side == TEMPORARY or (owner.is_local and not owner.pin)
+            effect &= ~FREE if is_planned_anew else effect
+        if effect == KILL and side != TEMPORARY and self._q.rivals:
+            return 0  # The loop may read the old contents under another name.
+        return effect
+
+    def _run_scope(self, depth: int, events: list[_Event], state: _State) -> _State:
+        for node, group in groupby(events, key=lambda event: lifted(event.access.node, depth)):
+            at_node = list(group)
+            split = bisect_right(at_node, node.position, key=lambda event: event.position)
+            if split:
+                self._step(node, at_node[:split], state)
+            if split < len(at_node):
+                assert node.construct is not None
+                state = self._run_construct(node.construct, at_node[split:], state)
+        return state
+
+    def _run_construct(self, construct: Construct, events: list[_Event], state: _State) -> _State:
+        if construct.is_parallel:
+            self._check_races(construct, events)
+        depth = construct.scopes[0].depth
+        by_scope = {
+            scope: list(group)
+            for scope, group in groupby(events, key=lambda e: lifted(e.access.node, depth).scope)
+        }
+        inputs = {scope: state.copy() for scope in construct.entries}
+        output = state if construct.may_be_skipped else _State([{}, {}], [{}, {}], [None, None])
+        pending = [scope.index for scope in construct.entries]
+        while pending:
+            scope = construct.scopes[heappop(pending)]
+            state = self._run_scope(depth, by_scope.get(scope, []), inputs[scope].copy())
+            if scope.is_exit:
+                output.join(state)
+            for successor in scope.successors:
+                is_back_edge = successor.index <= scope.index
+                passed = state.copy(self._aging(construct)) if is_back_edge else state.copy()
+                is_first = inputs.setdefault(successor, passed) is passed
+                if (is_first or inputs[successor].join(passed)) and successor.index not in pending:
+                    heappush(pending, successor.index)
+        return output
+
+    def _aging(self, loop: Construct) -> Callable[[Region], Region]:
+        if loop not in self._earlier:
+            induction = loop.inductions[0] if loop.inductions else None
+            self._earlier[loop] = OtherIteration(self._q.model, loop, induction)
+        return self._earlier[loop].region
+
+    def _step(self, node: Node, events: list[_Event], state: _State) -> None:
+        for event in events:
+            if event.effect & (_BIRTH | KILL):
+                self._forget(event, state)
+        if node in self._q.hoisted:
+            return
+        events = [event for event in events if not event.effect & (_BIRTH | KILL)]
+        for event in events:
+            self._check_alive(event, state)
+            if event.effect & READ:
+                self._check_read(event, state)
+        is_silent = self._is_silent(node, events)
+        if not is_silent:
+            self._check_one_op(events)
+        writes = [event for event in events if event.effect & WRITE]
+        for event in writes:
+            side = min(event.side, HOME)
+            if event.effect & CERTAIN and event.side != RIVAL and state.stale[side]:
+                state.stale[side] = _cut(state.stale[side], event.region)
+            _add(state.defined[side], event.region, event)
+        for event in () if is_silent else writes:
+            self._make_stale(event, state)
+        for event in events:
+            if event.effect & (FREE | HAND_OVER):
+                state.ended[min(event.side, HOME)] = node
+
+    def _forget(self, event: _Event, state: _State) -> None:
+        side = event.side
+        if event.effect == KILL:
+            state.defined[side] = _cut(state.defined[side], event.region)
+            state.stale[side] = _cut(state.stale[side], event.region)
+            return
+        if side == HOME and self._is_alias:
+            # It may now name other bytes, so no later write through it would mend those.
+            if state.stale[HOME]:
+                raise _Conflict(Reason.OLD_VALUE_NEEDED, event.access.node)
+            state.defined[HOME] = {WHOLE: None}
+        else:
+            state.defined[side], state.stale[side] = {}, {}
+        state.ended[side] = None
+        if side == TEMPORARY and self._q.hoisted:
+            state.defined[HOME] = {WHOLE: None}
+
+    @staticmethod
+    def _check_alive(event: _Event, state: _State) -> None:
+        if end := state.ended[HOME if event.side == TEMPORARY else TEMPORARY]:
+            raise _Conflict(Reason.FREED, end)
+
+    @staticmethod
+    def _check_read(event: _Event, state: _State) -> None:
+        for region, cause in state.stale[min(event.side, HOME)].items():
+            if not are_disjoint(region, event.region):
+                if event.side != TEMPORARY:
+                    reason = Reason.OLD_VALUE_NEEDED if event.side == HOME else Reason.MAY_ALIAS
+                    raise _Conflict(reason, event.access.node)
+                assert cause is not None
+                reason = Reason.OVERWRITTEN if cause.side == HOME else Reason.MAY_ALIAS
+                raise _Conflict(reason, cause.access.node)
+
+    def _is_silent(self, node: Node, events: list[_Event]) -> bool:
+        """The op would copy elements onto themselves."""
+        transfer = self._q.transfers.get(node)
+        if transfer is None:
+            return False
+        ends = [e for e in events if e.access is transfer.source or e.access is transfer.target]
+        return (
+            len(ends) == 2
+            and {end.side for end in ends} == {TEMPORARY, HOME}
+            and are_same(ends[0].region, ends[1].region)
+        )
+
+    @staticmethod
+    def _check_one_op(events: list[_Event]) -> None:
+        """Within one op the order of accesses is open, unless it goes element by element."""
+        for own, other in _pairs_with_a_write(events):
+            if own.side == TEMPORARY and other.side != TEMPORARY:
+                in_step = (
+                    other.side == HOME
+                    and not own.effect & other.effect & WRITE
+                    and own.access.index is not None
+                    and own.access.index == other.access.index
+                    and are_same(own.region, other.region)
+                )
+                if not (in_step or are_disjoint(own.region, other.region)):
+                    reason = Reason.OVERLAP if other.side == HOME else Reason.MAY_ALIAS
+                    raise _Conflict(reason, own.access.node)
+
+    @staticmethod
+    def _make_stale(write: _Event, state: _State) -> None:
+        side = HOME if write.side == TEMPORARY else TEMPORARY
+        for defined in state.defined[side]:
+            if not are_disjoint(defined, write.region):
+                # Either of the two holds their intersection; take the one that is known smaller.
+                if side == HOME:
+                    stale = defined if covers(write.region, defined) else write.region
+                else:
+                    stale = write.region if covers(defined, write.region) else defined
+                _add(state.stale[side], stale, write)
+
+    def _check_races(self, loop: Construct, events: list[_Event]) -> None:
+        """No iteration may come to write bytes that another one touches."""
+        assert loop.node is not None
+        # Buffers that are born in the loop were private to an iteration, and would be no more.
+        was_private = {
+            side
+            for side, birth in ((TEMPORARY, self._q.birth), (HOME, self._home_birth))
+            if loop.node.contains(birth) and birth is not loop.node
+        }
+        real: list[_Event] = []
+        for node, group in groupby(events, key=lambda event: event.access.node):
+            at_node = list(group)
+            is_silent = self._is_silent(node, at_node)
+            real += [event._replace(effect=READ) for event in at_node] if is_silent else at_node
+        others = [
+            OtherIteration(self._q.model, loop, induction, direction)
+            for induction in loop.inductions or [None]
+            for direction in (-1, 1)
+        ]
+        for first, second in _pairs_with_a_write(real):
+            sides = {first.side, second.side}
+            is_new = sides <= was_private if len(sides) == 1 else TEMPORARY in sides
+            if is_new and not all(are_disjoint(first.region, o.region(second.region)) for o in others):
+                raise _Conflict(Reason.PARALLEL, loop.node)
+
+
+def _pairs_with_a_write(events: list[_Event]) -> Iterator[tuple[_Event, _Event]]:
+    touching = [event for event in events if event.effect & (READ | WRITE | FREE)]
+    for first in touching:
+        for second in touching:
+            if (first.effect | second.effect) & (WRITE | FREE):
+                yield first, second

@@ -1,0 +1,283 @@
+"""May a temporary be placed inside a view of other storage? One named function per condition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from pydps._analysis.functions import Overlap
+from pydps._analysis.interference import Question, find_conflict
+from pydps._analysis.model import FREE, READ, WRITE, Access, Kind, Model, Storage, Transfer, View, between
+from pydps._analysis.motion import Motion
+from pydps._analysis.order import Node
+from pydps._analysis.overlap import Overlaps
+from pydps._analysis.reasons import Reason, Refusal
+from pydps._analysis.regions import WHOLE, Region, are_disjoint, are_same, nested, squeezed
+from pydps._analysis.routes import Route, retyping, route_between
+from pydps._mlir.layouts import Layout, element_bytes
+from pydps._options import Options
+
+_MAX_INITIALIZERS = 4
+_MIN_ROOM = 1e-6
+
+
+@dataclass
+class Setting:
+    """What all proposals for one function share."""
+
+    model: Model
+    options: Options
+    overlaps: Overlaps
+    motion: Motion
+    # The ops that move data unchanged, by node.
+    transfers: dict[Node, Transfer]
+
+
+@dataclass
+class Proposal:
+    """One op has `own` and `other`: let the temporary behind `own` move so that they coincide."""
+
+    setting: Setting
+    own: Access
+    other: Access
+    temporary: Storage
+    accesses: list[Access]
+    birth: Node
+    # If the op is a transpose or broadcast that is to become a view.
+    axes: tuple[int | None, ...] | None = None
+
+    # What the conditions find out on the way.
+    route: Route = field(init=False)
+    retyped: list[tuple[View, Layout]] = field(default_factory=list)
+    initializers: list[list[Access]] = field(default_factory=list)
+
+    @property
+    def home(self) -> Storage:
+        return self.other.storage
+
+    def locate(self, region: Region) -> Region:
+        """Where a region of the temporary would lie in the home."""
+        if self.axes is not None or not region:
+            return self.other.region
+        own, other = squeezed(self.own.view.shape), squeezed(self.other.view.shape)
+        if region[0].frame == own and len(own) == len(other):
+            region = (region[0]._replace(frame=other), *region[1:])  # Other names, same sizes.
+        return nested(self.other.region, region)
+
+    def conflict(self, at_least: Overlap) -> Refusal | None:
+        setting = self.setting
+        rivals = [s for s, level in setting.overlaps.all_rivals(self.home) if level >= at_least]
+        transfers: Mapping[Node, Transfer] = setting.transfers
+        if self.axes is not None:
+            transfers = {self.own.node: Transfer(self.other, self.own)}
+        hoisted = {accesses[0].node for accesses in self.initializers}
+        return find_conflict(
+            Question(
+                setting.model,
+                self.accesses,
+                self.birth,
+                self.home,
+                self.other.region,
+                self.locate,
+                rivals,
+                transfers,
+                hoisted,
+            )
+        )
+
+
+def is_whole_temporary(access: Access) -> bool:
+    return access.region == WHOLE and access.storage.is_temporary
+
+
+def temporary_can_move(proposal: Proposal) -> Refusal | None:
+    return proposal.temporary.pin
+
+
+def buffers_are_distinct(proposal: Proposal) -> Refusal | None:
+    is_same = any(root is proposal.temporary for root, _ in proposal.home.backing())
+    return Refusal(Reason.SAME_BUFFER) if is_same else None
+
+
+def types_are_supported(proposal: Proposal) -> Refusal | None:
+    layout = proposal.temporary.view.layout
+    is_usual = layout and layout.plain and 0 not in layout.shape
+    own, other = proposal.own.view, proposal.other.view
+    if is_usual and own.layout and other.layout:
+        return None
+    return Refusal(Reason.UNSUPPORTED_TYPE)
+
+
+def memory_spaces_agree(proposal: Proposal) -> Refusal | None:
+    own, other = proposal.own.view.value.type, proposal.other.view.value.type
+    return None if own.memory_space == other.memory_space else Refusal(Reason.MEMORY_SPACE)
+
+
+def home_takes_the_writes(proposal: Proposal) -> Refusal | None:
+    home = proposal.home
+    is_writable = home.is_writable and all(root.is_writable for root, _ in home.backing())
+    is_frozen = any(r.capture and r.capture.reason is Reason.BEHIND_TENSOR for r, _ in home.backing())
+    if is_writable and not is_frozen and proposal.axes is None:
+        return None
+    for access in proposal.accesses:
+        if access.effect & WRITE and not _only_restores(proposal, access):
+            return Refusal(Reason.BEHIND_TENSOR if is_frozen else Reason.READ_ONLY, access.node)
+    return None
+
+
+def _only_restores(proposal: Proposal, write: Access) -> bool:
+    """The write is a copy from the very elements of the home that it would land on."""
+    if proposal.axes is not None:
+        return write is proposal.own
+    copy = proposal.setting.transfers.get(write.node)
+    return (
+        copy is not None
+        and copy.source.storage is proposal.home
+        and are_same(copy.source.region, proposal.locate(write.region))
+    )
+
+
+def ownership_can_pass(proposal: Proposal) -> Refusal | None:
+    """If the temporary is given away, its home must be an allocation that we may give instead."""
+    home, temporary = proposal.home, proposal.temporary
+    if not temporary.hand_overs:
+        return None
+    node = temporary.hand_overs[0].node
+    is_free_to_give = (
+        home.kind in (Kind.HEAP, Kind.RECEIVED)
+        and not (home.pin or home.hand_overs)
+        and proposal.other.region == WHOLE
+        and proposal.axes is None
+        and home.view.layout == temporary.view.layout
+    )
+    if node.op.name == "func.return":
+        return None if is_free_to_give else Refusal(Reason.RETURNED, node)
+    is_in_step = home.view.place.scope is node.scope
+    return None if is_free_to_give and is_in_step else Refusal(Reason.CARRIED, node)
+
+
+def values_never_clash(proposal: Proposal) -> Refusal | None:
+    refusal = first = proposal.conflict(Overlap.MAYBE)
+    while refusal and refusal.reason is Reason.OVERWRITTEN and refusal.blocker:
+        initializer = _movable_initializer(proposal, refusal.blocker)
+        if initializer is None or len(proposal.initializers) == _MAX_INITIALIZERS:
+            break
+        proposal.initializers.append(initializer)
+        refusal = proposal.conflict(Overlap.MAYBE)
+    return refusal and first
+
+
+def _movable_initializer(proposal: Proposal, node: Node) -> list[Access] | None:
+    """The accesses of a fill or copy into the home, if it can run before the temporary's birth."""
+    setting, birth = proposal.setting, proposal.birth
+    fill, copy = setting.model.fills.get(node.op), setting.transfers.get(node)
+    accesses = [fill.target] if fill else [copy.target, copy.source] if copy else []
+    if not accesses or node.scope is not birth.scope or birth.room < _MIN_ROOM:
+        return None
+    if node.position <= birth.position or setting.motion.input_obstacle([fill.value] if fill else [], node, birth):
+        return None
+    earlier = {moved[0].node for moved in proposal.initializers}
+    for access in accesses:
+        storage = access.storage
+        clashing = READ | WRITE | FREE if access.effect & WRITE else WRITE | FREE
+        if storage is proposal.temporary or setting.motion.obstacle(access.view, birth):
+            return None
+        if storage.kind is Kind.ALIAS or setting.overlaps.is_touched(storage, clashing, birth.position, node.position):
+            return None
+        for passed in between(storage.accesses, birth.position, node.position):
+            is_passed = passed.node is not node and passed.node not in earlier
+            if is_passed and passed.effect & clashing and not are_disjoint(passed.region, access.region):
+                return None
+    return None if copy and copy.source.storage is proposal.home else accesses
+
+
+def users_take_the_layout(proposal: Proposal) -> Refusal | None:
+    route, temporary = proposal.route, proposal.temporary
+    if route.layout is None:
+        return Refusal(Reason.LAYOUT, proposal.own.view.place)
+    if temporary.needs_identity and not route.layout.plain:
+        return Refusal(Reason.LAYOUT, temporary.needs_identity)
+    changes = retyping(temporary.view, route.layout)
+    if isinstance(changes, Refusal):
+        return changes
+    proposal.retyped = changes
+    return None
+
+
+def layouts_are_allowed(proposal: Proposal) -> Refusal | None:
+    layouts = [proposal.route.layout, *(step.layout for step in proposal.route.steps)]
+    if proposal.setting.options.identity_layouts and not all(n and n.plain for n in layouts):
+        return Refusal(Reason.IDENTITY_LAYOUTS)
+    return None
+
+
+def relies_on_alignment(storage: Storage) -> bool:
+    """On more than any buffer of its elements has."""
+    if not storage.needs_alignment:
+        return False
+    element = storage.view.value.type.element_type
+    return hasattr(element, "shape") or storage.alignment > (element_bytes(element) or 0)
+
+
+def alignment_is_kept(proposal: Proposal) -> Refusal | None:
+    temporary, home, layout = proposal.temporary, proposal.home, proposal.route.layout
+    if not relies_on_alignment(temporary):
+        return None
+    function = proposal.setting.model.function
+    is_recorded = home.key in function.out_params and not function.is_called
+    is_proved = home.is_temporary and home.alignment >= temporary.alignment
+    if layout and layout.plain and (is_proved or is_recorded):
+        return None
+    return Refusal(Reason.ALIGNMENT, temporary.needs_alignment)
+
+
+def home_is_available(proposal: Proposal) -> Refusal | None:
+    blocker = proposal.setting.motion.obstacle(proposal.route.base, proposal.birth)
+    return blocker and Refusal(Reason.NOT_AVAILABLE, blocker)
+
+
+Condition = Callable[[Proposal], Refusal | None]
+
+ON_THE_BUFFERS: list[Condition] = [
+    temporary_can_move,
+    buffers_are_distinct,
+    types_are_supported,
+    memory_spaces_agree,
+    home_takes_the_writes,
+    ownership_can_pass,
+    values_never_clash,
+]
+ON_THE_ROUTE: list[Condition] = [
+    users_take_the_layout,
+    layouts_are_allowed,
+    alignment_is_kept,
+    home_is_available,
+]
+
+
+def refusal_of(proposal: Proposal) -> Refusal | None:
+    for condition in ON_THE_BUFFERS:
+        if refusal := condition(proposal):
+            return refusal
+    proposal.route = _route(proposal)
+    for condition in ON_THE_ROUTE:
+        if refusal := condition(proposal):
+            return refusal
+    return None
+
+
+def _route(proposal: Proposal) -> Route:
+    own, other, symbols = proposal.own.view, proposal.other.view, proposal.setting.model.symbols
+    temporary = proposal.temporary.view
+    if proposal.axes is None:
+        return route_between(own, other, temporary, symbols)
+    assert temporary.layout is not None
+    sizes = list(other.shape)
+    for size, axis in zip(own.shape, proposal.axes, strict=True):
+        if axis is not None:
+            sizes[axis] = size  # The temporary's sizes are sure to be known at its allocation.
+    route = Route(other, sizes, symbols)
+    route.rearrange(proposal.axes, own)
+    route.reshape(temporary.layout.shape, temporary.shape)
+    route.prefer_identity()
+    return route

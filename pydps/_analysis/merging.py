@@ -1,0 +1,132 @@
+"""Carries out a legal proposal in the model, so that later proposals see its outcome."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pydps._analysis.legality import Proposal, relies_on_alignment
+from pydps._analysis.model import USE, Access, Input, Kind, Storage, View, between
+from pydps._analysis.order import Node
+from pydps._analysis.regions import WHOLE
+from pydps._analysis.routes import Step, Verb
+from pydps._analysis.settle import mirror
+
+
+@dataclass
+class Placement:
+    """An allocation, now the last of `steps` from an existing view, or that view itself."""
+
+    allocation: View
+    steps: list[tuple[View, Step]]
+    frees: list[Node]
+    pattern: str
+    # The op that gave the idea, if the placement leaves it with nothing to do.
+    transfer: Node | None
+    # An out-param, by number, and the alignment that its callers must now provide.
+    required_alignment: tuple[int, int] | None = None
+
+
+def merge(proposal: Proposal, pattern: str) -> Placement:
+    temporary, home, setting = proposal.temporary, proposal.home, proposal.setting
+    _raise_initializers(proposal)
+    is_silent = proposal.axes is not None or proposal.own.node in setting.transfers
+    frees = [access.node for access in temporary.frees]
+    placement = Placement(
+        temporary.view, _attach(proposal), frees, pattern, proposal.own.node if is_silent else None
+    )
+    if relies_on_alignment(temporary) and isinstance(home.key, int):
+        placement.required_alignment = (home.key, temporary.alignment)
+    for access in temporary.frees:
+        access.effect = USE
+    if is_silent:
+        # What it writes is there already. If the temporary is its source, so much stays true.
+        setting.transfers.pop(proposal.own.node, None)
+        proposal.own.effect = proposal.other.effect = USE
+    for root, _ in home.backing():
+        _inherit_constraints(root, temporary)
+    home.be_born_by(proposal.birth)
+    if proposal.axes is None:
+        _join(proposal)
+    else:
+        temporary.kind, temporary.is_writable, temporary.birth = Kind.ALIAS, False, None
+        temporary.sources, temporary.frees = [proposal.other], []
+        home.aliases.append(temporary)
+        mirror(temporary, temporary.accesses)
+    return placement
+
+
+def _raise_initializers(proposal: Proposal) -> None:
+    setting = proposal.setting
+    for accesses in sorted(proposal.initializers, key=lambda moved: moved[0].node.position):
+        old = accesses[0].node
+        fill, copy = setting.model.fills.get(old.op), setting.transfers.pop(old, None)
+        new = setting.motion.raise_op(accesses, [fill.value] if fill else [], proposal.birth)
+        if copy:
+            setting.transfers[new] = copy
+
+
+def _attach(proposal: Proposal) -> list[tuple[View, Step]]:
+    """Hang the temporary's views below the home, with new types and in a valid order."""
+    motion, route, allocation = proposal.setting.motion, proposal.route, proposal.temporary.view
+    if not route.base.is_defined_before(allocation.place):
+        motion.sink(proposal.temporary, proposal.birth)
+        motion.hoist(route.base, proposal.birth)
+    parent, steps = route.base, []
+    for step in route.steps:
+        view = View(None, parent.storage, WHOLE, step.sizes, step.layout, allocation.place, parent)
+        view.infer, view.inputs = step.infer, step_inputs(step)
+        view.is_same = step.verb is Verb.CAST
+        view.is_reshape = proposal.axes is None
+        parent.children.append(view)
+        motion.put(view, allocation.place)
+        steps.append((view, step))
+        parent = view
+    parent.children.append(allocation)
+    allocation.parent, allocation.inputs, allocation.infer = parent, (), lambda layout: layout
+    allocation.is_reshape = allocation.is_same = True
+    for view, layout in proposal.retyped:
+        view.layout = layout
+        motion.views[view] = None
+    return steps
+
+
+def step_inputs(step: Step) -> list[Input]:
+    if step.verb not in (Verb.EXPAND, Verb.REPEAT):
+        return []
+    sizes = [size for size, n in zip(step.sizes, step.layout.shape, strict=True) if n is None]
+    return [Input(number, size, None) for number, size in enumerate(sizes, start=1)]
+
+
+def _inherit_constraints(home: Storage, temporary: Storage) -> None:
+    home.needs_identity = home.needs_identity or temporary.needs_identity
+    home.rely_on_alignment(temporary.needs_alignment, temporary.alignment if relies_on_alignment(temporary) else 1)
+
+
+def _join(proposal: Proposal) -> None:
+    temporary, home = proposal.temporary, proposal.home
+    if proposal.other.region != WHOLE or proposal.own.view.shape != proposal.other.view.shape:
+        located = [proposal.locate(access.region) for access in temporary.accesses]
+        for access, region in zip(temporary.accesses, located, strict=True):
+            access.region = region
+    kills = _lasting_kills(temporary, home) + _lasting_kills(home, temporary)
+    if home.kind is Kind.ALIAS:
+        mirror(home, temporary.accesses)
+    home.kills = kills
+    home.add(temporary.accesses)
+    home.hand_overs += temporary.hand_overs
+    home.aliases += temporary.aliases
+    if len(temporary.queries) > len(home.queries):
+        home.queries, temporary.queries = temporary.queries, home.queries
+    home.queries += temporary.queries
+    temporary.home, temporary.accesses = home, []
+
+
+def _lasting_kills(storage: Storage, other: Storage) -> list[Access]:
+    """A loop that also touches the other buffer may now read what it used to replace."""
+    lasting = []
+    for kill in storage.kills:
+        if between(other.accesses, kill.node.position, kill.node.end):
+            kill.effect = USE
+        else:
+            lasting.append(kill)
+    return lasting

@@ -1,0 +1,113 @@
+"""Moves ops in the model: a home up to where it is needed, an allocation down to its birth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from pydps._analysis.model import Access, Input, Model, Storage, View
+from pydps._analysis.order import Node, dominates, meet
+from pydps._analysis.symbolic import leaves_of, may_trap
+
+
+@dataclass
+class MovedOp:
+    """An op that initializes a home, and that goes up to the new node `place`."""
+
+    old: Node
+    place: Node
+    # The node that `place` directly precedes.
+    follower: Node
+    inputs: list[Input]
+
+
+@dataclass
+class Motion:
+    """What has moved in a model, for the stage that makes the IR follow."""
+
+    model: Model
+    views: dict[View, None] = field(default_factory=dict)
+    ops: list[MovedOp] = field(default_factory=list)
+    # `dim` ops that now come before their buffer, or outlive it.
+    stranded_queries: list[tuple[Node, View]] = field(default_factory=list)
+
+    def obstacle(self, view: View, place: Node) -> Node | None:
+        """What keeps `view` from being defined before `place`, if anything does."""
+        for step, target in _climb(view, place):
+            if step.inputs is None:
+                return step.place
+            if step.parent is None and target.scope is not step.place.scope and _is_tied(step.storage):
+                return step.place
+            if blocker := self.input_obstacle(step.inputs, step.place, target):
+                return blocker
+        return None
+
+    def input_obstacle(self, inputs: Iterable[Input], source: Node, target: Node) -> Node | None:
+        """An operand that cannot be computed at `target`."""
+        for scalar in inputs:
+            if scalar.definition and dominates(scalar.definition, target, strictly=True):
+                continue
+            if may_trap(scalar.expr) and source.scope is not target.scope:
+                return scalar.definition or source
+            definitions = map(self.model.definition_of, leaves_of(scalar.expr))
+            late = [node for node in definitions if not dominates(node, target, strictly=True)]
+            if late:
+                return max(late, key=lambda node: node.position)
+        return None
+
+    def hoist(self, view: View, place: Node) -> None:
+        for step, target in list(_climb(view, place)):
+            recompute_late(step.inputs or (), target)
+            self.put(step, target)
+
+    def sink(self, storage: Storage, place: Node) -> None:
+        """Move an allocation down, and with it the views that came before `place`."""
+        for view in storage.view.descendants():
+            if dominates(view.place, place) and (view.is_moved or view.place is not place):
+                self.put(view, place)
+        stranded = [query for query in storage.queries if not dominates(place, query[0])]
+        self.stranded_queries += stranded
+        if stranded:
+            storage.queries = [query for query in storage.queries if dominates(place, query[0])]
+
+    def put(self, view: View, place: Node) -> None:
+        view.place, view.is_moved = place, True
+        self.views[view] = None
+
+    def raise_op(self, accesses: list[Access], inputs: list[Input], follower: Node) -> Node:
+        """Move the op that has just these accesses to directly before `follower`."""
+        old = accesses[0].node
+        follower.room /= 2
+        position = follower.position - follower.room
+        place = Node(old.op, follower.scope, position, position, room=follower.room)
+        recompute_late(inputs, place)
+        for access in accesses:
+            storage = access.storage
+            storage.remove(access)
+            access.node = place
+            storage.add([access])
+            storage.be_born_by(place)
+            self.hoist(access.view, place)
+        self.ops.append(MovedOp(old, place, follower, inputs))
+        return place
+
+
+def recompute_late(inputs: Iterable[Input], place: Node) -> None:
+    for scalar in inputs:
+        if scalar.definition and not dominates(scalar.definition, place, strictly=True):
+            scalar.definition = None
+
+
+def _climb(view: View | None, place: Node) -> Iterator[tuple[View, Node]]:
+    """The views that must move for `view` to be defined before `place`, and where to."""
+    while view is not None and not view.is_defined_before(place):
+        place = meet(view.place, place)
+        yield view, place
+        view = view.parent
+
+
+def _is_tied(storage: Storage) -> bool:
+    """Someone else frees the allocation, once for each run of the scope that it is in."""
+    return storage.is_local and (
+        bool(storage.pin) or any(end.node.op.name != "func.return" for end in storage.hand_overs)
+    )

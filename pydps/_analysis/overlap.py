@@ -1,0 +1,110 @@
+"""Which storage of a function may be the same bytes, given who can call it and how."""
+
+from __future__ import annotations
+
+from pydps._analysis.functions import Overlap
+from pydps._analysis.model import FREE, WRITE, Access, CallSite, Kind, Model, Storage, between
+from pydps._analysis.regions import are_disjoint
+
+_EXCLUSIVE_TAGS = frozenset({"bufferize.result", "pydps.result", "pydps.workspace"})
+_VAGUE = (Kind.UNKNOWN, Kind.WORLD)
+
+
+class Overlaps:
+    def __init__(self, model: Model, args_may_alias: bool) -> None:
+        self._model, self._function = model, model.function
+        self._outside = Overlap.MAYBE if args_may_alias else Overlap.ASSUMED_NOT
+        if not self._function.has_outside_callers:
+            self._outside = Overlap.NEVER
+        attributes = enumerate(self._function.argument_attributes())
+        self._exclusive = {n for n, tags in attributes if not _EXCLUSIVE_TAGS.isdisjoint(tags)}
+        self._captured = [s for s in model.storages if s.capture and s.is_local]
+        self._written = dict.fromkeys(
+            storage
+            for storage in (*model.shared.values(), *self._captured)
+            if not storage.is_live_on_exit
+            or any(access.effect & (WRITE | FREE) for access in storage.accesses)
+        )
+        self._rivals: dict[Storage, list[tuple[Storage, Overlap]]] = {}
+
+    def of_storages(self, left: Storage, right: Storage) -> Overlap:
+        """For two storages that are not aliases."""
+        if left is right:
+            return Overlap.MAYBE
+        if right.kind is Kind.UNKNOWN or (right.kind is Kind.WORLD and left.kind not in _VAGUE):
+            left, right = right, left
+        if right.kind is Kind.GLOBAL and not right.is_writable:
+            return Overlap.NEVER
+        if left.kind in _VAGUE:
+            if right.capture or right.kind in (*_VAGUE, Kind.GLOBAL):
+                return Overlap.MAYBE
+            if left.kind is Kind.UNKNOWN and right.kind is Kind.ARGUMENT:
+                return Overlap.NEVER if right.key in self._function.out_params else Overlap.MAYBE
+        if left.is_local or right.is_local or Kind.ARGUMENT not in (left.kind, right.kind):
+            return Overlap.NEVER
+        if self._function.is_address_taken:
+            return Overlap.MAYBE
+        inside = self._function.overlaps.get(frozenset((left.key, right.key)), Overlap.NEVER)
+        if left.key in self._exclusive or right.key in self._exclusive:
+            return inside
+        return max(inside, self._outside)
+
+    def rivals(self, storage: Storage) -> list[tuple[Storage, Overlap]]:
+        """The other storage that may overlap `storage`, which is not an alias."""
+        if storage.is_local and not storage.capture:
+            return []
+        if storage not in self._rivals:
+            # Buffers that are only read may overlap all they like.
+            everything = [*self._model.shared.values(), *self._captured]
+            others = everything if storage in self._written else list(self._written)
+            if storage.key in self._exclusive and not self._function.overlaps:
+                is_plain = not (storage.capture or self._function.is_address_taken)
+                others = [o for o in others if o.kind in _VAGUE] if is_plain else others
+            self._rivals[storage] = [
+                (other, overlap)
+                for other in others
+                if other is not storage and (overlap := self.of_storages(storage, other))
+            ]
+        return self._rivals[storage]
+
+    def all_rivals(self, storage: Storage) -> list[tuple[Storage, Overlap]]:
+        """As `rivals`, for any storage. Those of an alias include what is behind it."""
+        if storage.kind is not Kind.ALIAS:
+            return self.rivals(storage)
+        roots = dict.fromkeys(root for root, _ in storage.backing())
+        found = [pair for root in roots for pair in self.rivals(root) if pair[0] not in roots]
+        return [(root, Overlap.MAYBE) for root in roots] + found
+
+    def is_touched(self, storage: Storage, effect: int, start: float, end: float) -> bool:
+        """Something that may overlap `storage` has such an effect between the two positions."""
+        return any(
+            access.effect & effect
+            for rival, _ in self.all_rivals(storage)
+            for access in between(rival.accesses, start, end)
+        )
+
+    def pass_to_callee(self, site: CallSite) -> bool:
+        """Tell the callee what overlaps at this call. True if that is news."""
+        is_news = False
+        actuals = list(site.actuals.items())
+        for key, access in actuals:
+            if access.effect & (WRITE | FREE):
+                for other_key, other in actuals:
+                    pair = frozenset((key, other_key))
+                    overlap = self._of_accesses(access, other) if key != other_key else Overlap.NEVER
+                    if overlap > site.callee.overlaps.get(pair, Overlap.NEVER):
+                        site.callee.overlaps[pair] = overlap
+                        is_news = True
+        return is_news
+
+    def _of_accesses(self, left: Access, right: Access) -> Overlap:
+        if left.storage is right.storage:
+            return Overlap.NEVER if are_disjoint(left.region, right.region) else Overlap.MAYBE
+        return max(
+            (
+                self.of_storages(first, second)
+                for first, _ in left.storage.backing()
+                for second, _ in right.storage.backing()
+            ),
+            default=Overlap.NEVER,
+        )

@@ -1,0 +1,145 @@
+"""The vocabulary in which the readers of each kind of op fill in a model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING
+
+from mlir import ir
+
+from pydps._analysis.model import FREE, HAND_OVER, READ, USE, WRITE, Access, Kind, Model, Storage, View
+from pydps._analysis.order import Node
+from pydps._analysis.reasons import Reason, Refusal
+from pydps._analysis.regions import WHOLE, Region
+from pydps._analysis.symbolic import Expr
+from pydps._mlir.layouts import Layout
+from pydps._mlir.ops import is_buffer
+
+if TYPE_CHECKING:
+    from pydps._analysis.program import Program
+
+Reader = Callable[["Recorder", Node], None]
+
+
+class Recorder:
+    def __init__(self, program: Program, model: Model) -> None:
+        self.program, self.model, self.indices = program, model, model.indices
+        self.work = 0
+
+    def layout(self, value: ir.Value) -> Layout | None:
+        type_, known = value.type, self.program.layouts
+        if type_ not in known:
+            known[type_] = Layout.of(type_)
+        return known[type_]
+
+    def shape(self, value: ir.Value, sizes: Sequence[Expr | None] = ()) -> tuple[Expr, ...]:
+        """The sizes in `value`'s type, or else in `sizes`, or else new unknowns."""
+        type_ = value.type
+        if not isinstance(type_, ir.MemRefType):
+            return ()
+        shape: list[Expr] = type_.shape
+        for axis, size in enumerate(shape):
+            if isinstance(size, int) and size < 0:
+                given = sizes[axis] if sizes else None
+                shape[axis] = self.model.symbols.size(value, axis) if given is None else given
+        return tuple(shape)
+
+    def storage(
+        self, kind: Kind, value: ir.Value, place: Node, sizes: Sequence[Expr | None] = ()
+    ) -> Storage:
+        """New storage, all of which `value` is."""
+        storage = Storage(kind)
+        self.model.storages.append(storage)
+        storage.view = View(value, storage, WHOLE, self.shape(value, sizes), self.layout(value), place)
+        self.define(storage.view)
+        return storage
+
+    def define(self, view: View) -> None:
+        if view.value in self.model.views:
+            # Only a graph region or an unreachable block can use a value before its definition.
+            self.capture(view.place, view)
+        self.model.views[view.value] = view
+
+    def shared(self, key: Hashable) -> Storage:
+        """The storage of a global, or `Kind.WORLD` or `Kind.UNKNOWN`."""
+        if key not in self.model.shared:
+            storage = Storage(key if isinstance(key, Kind) else Kind.GLOBAL, key)
+            storage.is_defined_on_entry = storage.is_live_on_exit = True
+            if isinstance(key, ir.Operation):
+                storage.is_writable = "constant" not in key.attributes
+            storage.view = View(None, storage, WHOLE, (), None, self.model.body.scopes[0].entry)
+            self.model.shared[key] = storage
+            self.model.storages.append(storage)
+        return self.model.shared[key]
+
+    def alias(
+        self, value: ir.Value, place: Node, sources: Sequence[View], sizes: Sequence[Expr | None] = ()
+    ) -> Storage:
+        storage = self.storage(Kind.ALIAS, value, place, sizes)
+        for source in sources:
+            self.link(storage, self.access(place, source, USE))
+        return storage
+
+    @staticmethod
+    def link(alias: Storage, source: Access) -> None:
+        alias.sources.append(source)
+        source.storage.aliases.append(alias)
+
+    def unknown(self, value: ir.Value, place: Node) -> Storage:
+        return self.alias(value, place, [self.shared(Kind.UNKNOWN).view])
+
+    def view(self, value: ir.Value, node: Node) -> View:
+        return self.model.views.get(value) or self.unknown(value, node).view
+
+    def access(
+        self,
+        node: Node,
+        view: View,
+        effect: int,
+        operand: tuple[ir.Operation, int] | None = None,
+        index: Hashable = None,
+    ) -> Access:
+        """Record an access to all of `view`. The caller may narrow its region afterwards."""
+        access = Access(node, view, effect, view.region, True, index, operand)
+        storage, scope = view.storage, node.scope
+        storage.accesses.append(access)
+        if effect & (READ | WRITE):
+            self.work += 1
+        if effect & FREE:
+            storage.frees.append(access)
+        if effect & HAND_OVER:
+            storage.hand_overs.append(access)
+        if scope.opaque_depth > storage.view.place.scope.depth or not scope.is_reachable:
+            storage.capture = storage.capture or Refusal(Reason.ESCAPES, node)
+        return access
+
+    def operand(self, node: Node, number: int, effect: int, op: ir.Operation | None = None) -> Access:
+        op = op or node.op
+        return self.access(node, self.view(op.operands[number], node), effect, (op, number))
+
+    def typed_operand(self, node: Node, number: int, effect: int) -> Access:
+        """An access by an op that takes just the type that the operand has now."""
+        access = self.operand(node, number, effect)
+        access.view.needs_type = node
+        return access
+
+    def narrow(self, access: Access, region: Region | None) -> None:
+        """`None` says that the op touches some part of the view, which is not known."""
+        if region is None:
+            access.is_exact = False
+        else:
+            access.region = region
+
+    def capture(self, node: Node, view: View, reason: Reason = Reason.ESCAPES) -> None:
+        view.needs_type = node
+        view.storage.capture = view.storage.capture or Refusal(reason, node)
+
+    def unknown_op(self, node: Node) -> None:
+        """It reads, writes and keeps each buffer that it gets, and any that unknown code knows."""
+        for number, value in enumerate(node.op.operands):
+            if is_buffer(value.type):
+                self.capture(node, self.operand(node, number, READ | WRITE).view)
+        self.access(node, self.shared(Kind.WORLD).view, READ | WRITE)
+        for result in node.op.results:
+            if is_buffer(result.type):
+                self.unknown(result, node)

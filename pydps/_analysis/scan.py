@@ -1,0 +1,252 @@
+"""Reads a function, once and in order, into a model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mlir import ir
+
+from pydps._analysis.calls import agreed, read_call, read_return
+from pydps._analysis.effects import EFFECTS, is_harmless, read_effects
+from pydps._analysis.functions import Function
+from pydps._analysis.graphs import post_order
+from pydps._analysis.indices import Indices
+from pydps._analysis.linalg import accesses_among, read_copy, read_structured
+from pydps._analysis.loops import PARALLEL_LOOPS, read_inductions, runs_at_least_once
+from pydps._analysis.model import HAND_OVER, READ, USE, Carrier, Kind, Model
+from pydps._analysis.order import Construct, Node, Scope, dominates
+from pydps._analysis.recorder import Reader, Recorder
+from pydps._analysis.settle import settle
+from pydps._analysis.symbolic import Expr, leaves_of
+from pydps._analysis.views import VIEW_READERS
+from pydps._errors import Error
+from pydps._mlir.diagnostics import format_diagnostic
+from pydps._mlir.joins import BRANCHES, CHOICES, COUNTED_LOOPS, Join, block_joins, joins_of
+from pydps._mlir.ops import blocks_of, is_buffer, ops_in, terminator_of
+
+if TYPE_CHECKING:
+    from pydps._analysis.program import Program
+
+MAX_REGION_DEPTH = 200
+
+_READERS: dict[str, Reader] = {**VIEW_READERS, "func.call": read_call, "memref.copy": read_copy}
+_STRUCTURED = CHOICES | COUNTED_LOOPS | PARALLEL_LOOPS | {"scf.while"}
+_YIELDS = frozenset({"affine.yield", "memref.alloca_scope.return", "scf.condition", "scf.yield"})
+_UNDESCRIBED_TRAFFIC = frozenset({"bufferization.clone", "memref.realloc"})
+
+
+def scan(program: Program, function: Function) -> Model:
+    # A join's sizes are first taken from the edges seen so far. A back edge may prove that wrong.
+    varying: set[tuple[ir.Value, int]] = set()
+    while True:
+        scanner = _Scanner(program, function, varying)
+        model = scanner.read()
+        wrong = scanner.wrong_size_guesses()
+        if not wrong:
+            settle(model)
+            return model
+        varying |= wrong
+
+
+class _Scanner(Recorder):
+    def __init__(self, program: Program, function: Function, varying: set[tuple[ir.Value, int]]):
+        model = Model(function, program.symbols)
+        model.indices = Indices(model)
+        super().__init__(program, model)
+        self._varying = varying
+        self._owners = {tag.operands[0] for tag in program.ledger.owner_tags}
+        self._carriers: dict[ir.Value, Carrier] = {}
+        self._position = 0
+        self._allocations = 0
+
+    def read(self) -> Model:
+        self._read_construct(self.model.body, self.model.function.op, 0, 0)
+        for carrier in self.model.carriers:
+            self._connect(carrier)
+        return self.model
+
+    def _node(self, op: ir.Operation, scope: Scope) -> Node:
+        self._position += 1
+        position = self._position
+        return Node(op, scope, position, position, self.work, self.work + self._allocations)
+
+    def _read_construct(self, construct: Construct, op: ir.Operation, depth: int, opaque: int) -> None:
+        if depth > MAX_REGION_DEPTH:
+            message = f"regions nest deeper than the limit of {MAX_REGION_DEPTH}"
+            raise Error(format_diagnostic(self.program.locate(op.location), "error", message))
+        for region in op.regions:
+            self._add_scopes(construct, list(region.blocks), depth, opaque)
+        self._wire(construct, op)
+        construct.analyze_graph()
+        for join in joins_of(op):
+            self._add_carrier(join, construct)
+        for scope in construct.scopes:
+            self._read_scope(scope)
+
+    def _add_scopes(self, construct: Construct, blocks: list[ir.Block], depth: int, opaque: int) -> None:
+        reachable = post_order(blocks[:1], _successors)[::-1]
+        is_reachable = set(reachable)
+        for block in reachable + [block for block in blocks if block not in is_reachable]:
+            scope = Scope(construct, block, depth, len(construct.scopes), opaque)
+            scope.starts_region = block == blocks[0]
+            scope.is_reachable = block in is_reachable and (
+                construct.node is None or construct.node.scope.is_reachable
+            )
+            construct.scopes.append(scope)
+            self.model.scopes[block] = scope
+        for block in blocks:
+            scope = self.model.scopes[block]
+            scope.successors = [self.model.scopes[successor] for successor in _successors(block)]
+            scope.is_exit = not scope.successors
+        if len(blocks) > 1 and all(
+            not _successors(block) or terminator_of(block).name in BRANCHES for block in blocks
+        ):
+            for join in block_joins(blocks):
+                self._add_carrier(join, construct)
+
+    def _wire(self, construct: Construct, op: ir.Operation) -> None:
+        """Add the edges between the regions of `op`."""
+        name, scopes = op.name, construct.scopes
+        construct.entries = [scope for scope in scopes if scope.starts_region]
+        if name in COUNTED_LOOPS or name in PARALLEL_LOOPS:
+            construct.inductions = read_inductions(self.model, op)
+            construct.may_be_skipped = not runs_at_least_once(construct.inductions)
+            construct.is_parallel = name in PARALLEL_LOOPS
+            scopes[0].successors = [] if construct.is_parallel else scopes[:1]
+        elif name == "scf.while":
+            head, body = scopes
+            head.successors, body.successors, body.is_exit = [body], [head], False
+            construct.entries = [head]
+        elif construct.is_opaque:
+            construct.may_be_skipped = construct.is_parallel = True
+        else:
+            construct.may_be_skipped = len(construct.entries) < len(op.regions)
+
+    def _read_scope(self, scope: Scope) -> None:
+        scope.entry = scope.terminator = self._node(None, scope)
+        for number, argument in enumerate(scope.block.arguments):
+            if not is_buffer(argument.type):
+                continue
+            if scope is self.model.body.scopes[0]:
+                self._read_argument(argument, number, scope.entry)
+            else:
+                self._receive(argument, scope.entry)
+        nodes, retired = self.model.nodes, self.program.ledger.retired
+        for op in ops_in(scope.block):
+            nodes[op] = scope.terminator = node = self._node(op, scope)
+            if op not in retired:
+                self._read_op(node)
+
+    def _read_argument(self, argument: ir.Value, number: int, place: Node) -> None:
+        function = self.model.function
+        storage = self.model.shared[number] = self.storage(Kind.ARGUMENT, argument, place)
+        storage.key = number
+        storage.is_writable = number not in function.read_only
+        storage.is_defined_on_entry = number not in function.out_params
+        storage.is_live_on_exit = number not in function.clobberable
+
+    def _read_op(self, node: Node) -> None:
+        op = node.op
+        name = op.name
+        if reader := _READERS.get(name):
+            reader(self, node)
+            if name == "memref.alloc" and op.result not in self.program.ledger.placed:
+                self._allocations += 1
+        elif name.startswith("linalg.") and (structure := self.program.structure_of(op)):
+            if structure.inner_ops is None:
+                self._read_regions(node, is_opaque=True)
+            read_structured(self, node, structure)
+        elif name in _STRUCTURED:
+            self._read_regions(node, is_opaque=False)
+        elif name == "func.return" and node.scope.depth == 0:
+            read_return(self, node)
+        elif not (self._is_read_as_join(node) or is_harmless(op) or self._read_from_table(node)):
+            if name in _UNDESCRIBED_TRAFFIC:
+                self.model.left_alone.append(node)
+            self.unknown_op(node)
+            if blocks_of(op):
+                self._read_regions(node, is_opaque=True)
+
+    def _is_read_as_join(self, node: Node) -> bool:
+        op, construct = node.op, node.scope.construct
+        if op.name in BRANCHES:
+            arguments = [argument for block in op.successors for argument in block.arguments]
+            return all(a in self._carriers or not is_buffer(a.type) for a in arguments)
+        return op.name in _YIELDS and not construct.is_parallel
+
+    def _read_from_table(self, node: Node) -> bool:
+        op = node.op
+        effects = self.program.declared.ops.get(op.name) or EFFECTS.get(op.name)
+        inner_ops = accesses_among([inner for block in blocks_of(op) for inner in ops_in(block)])
+        if effects is None or inner_ops is None:
+            return False
+        read_effects(self, node, op, effects)
+        for inner in inner_ops:
+            read_effects(self, node, inner, EFFECTS[inner.name])
+        return True
+
+    def _read_regions(self, node: Node, *, is_opaque: bool) -> None:
+        node.construct = construct = Construct(node, is_opaque=is_opaque)
+        depth = node.scope.depth + 1
+        self.work += 1
+        self._read_construct(construct, node.op, depth, depth if is_opaque else node.scope.opaque_depth)
+        self.work += 1
+        node.end = self._position
+        if construct.inductions:
+            self.model.loops.append(construct)
+        for result in node.op.results:
+            if is_buffer(result.type) and not is_opaque:
+                self._receive(result, node)
+
+    def _add_carrier(self, join: Join, construct: Construct) -> None:
+        if is_buffer(join.receivers[0].type) and join.edges:
+            carrier = Carrier(join, construct)
+            self.model.carriers.append(carrier)
+            self._carriers.update(dict.fromkeys(join.receivers, carrier))
+
+    def _receive(self, value: ir.Value, place: Node) -> None:
+        carrier = self._carriers.get(value)
+        if carrier is None:
+            self.unknown(value, place)
+            return
+        kind = Kind.RECEIVED if carrier.join.receivers[0] in self._owners else Kind.ALIAS
+        storage = self.storage(kind, value, place, self._guessed_sizes(carrier, value, place))
+        storage.is_choice = kind is Kind.ALIAS
+        carrier.views.append(storage.view)
+
+    def _guessed_sizes(self, carrier: Carrier, value: ir.Value, place: Node) -> list[Expr | None]:
+        seen = [view.shape for e in carrier.join.edges if (view := self.model.views.get(e.value))]
+        outside = carrier.construct.node if carrier.join.edges[0].successor is None else place
+        assert outside is not None
+        guesses = []
+        for axis, sizes in enumerate(zip(*seen, strict=True)):
+            size = None if (value, axis) in self._varying else agreed(sizes)
+            leaves = [leaf for leaf in leaves_of(size or 0) if isinstance(leaf, ir.Value)]
+            definitions = map(self.model.definition_of, leaves)
+            is_fixed = all(dominates(node, outside, strictly=True) for node in definitions)
+            guesses.append(size if is_fixed else None)
+        return guesses
+
+    def _connect(self, carrier: Carrier) -> None:
+        is_owner = carrier.views[0].storage.kind is Kind.RECEIVED
+        for edge in carrier.join.edges:
+            node = self.model.nodes[edge.op]
+            source = self.typed_operand(node, edge.operand, READ | HAND_OVER if is_owner else USE)
+            carrier.incoming.append(source)
+            for view in () if is_owner else carrier.views:
+                self.link(view.storage, source)
+
+    def wrong_size_guesses(self) -> set[tuple[ir.Value, int]]:
+        return {
+            (view.value, axis)
+            for carrier in self.model.carriers
+            for view in carrier.views
+            for axis, size in enumerate(view.shape)
+            if view.value.type.shape[axis] < 0
+            and size != self.model.symbols.size(view.value, axis)
+            and size != agreed([source.view.shape[axis] for source in carrier.incoming])
+        }
+
+
+def _successors(block: ir.Block) -> list[ir.Block]:
+    return list(terminator_of(block).successors) if len(block.operations) else []

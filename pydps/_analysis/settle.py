@@ -1,0 +1,81 @@
+"""Completes a model with what follows from the function as a whole."""
+
+from __future__ import annotations
+
+from functools import reduce
+
+from pydps._analysis.loops import find_kills, is_certain_write
+from pydps._analysis.model import CERTAIN, FREE, KILL, Access, Kind, Model, Storage, position_of
+from pydps._analysis.order import Construct, Node, meet, outside_loops
+from pydps._analysis.reasons import Reason, Refusal
+from pydps._analysis.regions import WHOLE, is_static
+
+
+def settle(model: Model) -> None:
+    for storage in model.storages:
+        storage.accesses.sort(key=position_of)
+    for storage in model.storages:
+        if storage.kind is Kind.ALIAS:
+            mirror(storage, storage.accesses)
+            _pass_on_constraints(storage)
+    for carrier in model.carriers:
+        if carrier.views[0].storage.kind is Kind.ALIAS:
+            for storage in carrier.inner_allocations():
+                storage.pin = storage.pin or Refusal(Reason.CARRIED, carrier.incoming[-1].node)
+    if model.loops:
+        find_kills(model, _writes_by_construct(model))
+    for storage in model.storages:
+        if storage.capture:
+            storage.pin, storage.is_live_on_exit = storage.capture, True
+        if storage.is_local:
+            storage.birth = _latest_birth(storage)
+
+
+def mirror(alias: Storage, accesses: list[Access]) -> None:
+    """Let the storage behind `alias` know that these accesses may touch it."""
+    for storage, region in alias.backing():
+        # A join may have got the view in an earlier iteration, when its offsets were others.
+        bound = region if is_static(region) else WHOLE
+        images = [
+            Access(access.node, storage.view, access.effect & ~CERTAIN, bound, False, through=alias)
+            for access in accesses
+            if access.effect != KILL
+        ]
+        storage.frees += [image for image in images if image.effect & FREE]
+        storage.add(images)
+
+
+def _pass_on_constraints(alias: Storage) -> None:
+    for storage, _ in alias.backing():
+        storage.capture = storage.capture or alias.capture
+        storage.needs_identity = storage.needs_identity or alias.needs_identity
+        storage.rely_on_alignment(alias.needs_alignment, alias.alignment)
+        for access in (*alias.frees, *alias.hand_overs):
+            storage.pin = storage.pin or Refusal(Reason.CARRIED, access.node)
+    if alias.needs_identity:
+        # It may reach beyond the part that it was made from.
+        for storage, _ in alias.backing():
+            for access in storage.accesses:
+                if access.through is alias:
+                    access.region = WHOLE
+
+
+def _writes_by_construct(model: Model) -> dict[Construct, list[Access]]:
+    writes: dict[Construct, list[Access]] = {}
+    for storage in model.storages:
+        for access in storage.accesses:
+            if access.node.scope.repeats and is_certain_write(access):
+                writes.setdefault(access.node.scope.construct, []).append(access)
+    return writes
+
+
+def _latest_birth(storage: Storage) -> Node:
+    definition = storage.view.place
+    if storage.pin or not storage.is_temporary:
+        return definition
+    users = [access.node for access in storage.accesses if access.effect != FREE]
+    if not users:
+        return definition
+    if users[0].scope is definition.scope:
+        return users[0]
+    return outside_loops(reduce(meet, users), definition)

@@ -1,0 +1,289 @@
+"""Reads the ops that make buffer values: allocations, globals and views."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from mlir import ir
+
+from pydps._analysis.model import FREE, READ, USE, Kind, Storage, View
+from pydps._analysis.order import Node
+from pydps._analysis.reasons import Reason
+from pydps._analysis.recorder import Reader, Recorder
+from pydps._analysis.regions import WHOLE, Region, Span, narrowed
+from pydps._analysis.symbolic import Expr, at_most
+from pydps._mlir.layouts import Layout, element_bytes, static
+from pydps._mlir.ops import is_buffer
+
+Inference = Callable[[Layout], Layout | None]
+
+
+def _child(
+    recorder: Recorder,
+    node: Node,
+    parent: View,
+    region: Region,
+    sizes: Sequence[Expr | None],
+    infer: Inference | None,
+) -> View:
+    value = node.op.results[0]
+    shape, layout = recorder.shape(value, sizes), recorder.layout(value)
+    view = View(value, parent.storage, region, shape, layout, node, parent, infer=infer, inputs=())
+    parent.children.append(view)
+    recorder.define(view)
+    if node.scope.opaque_depth > parent.place.scope.depth or not node.scope.is_reachable:
+        recorder.access(node, parent, USE)
+    return view
+
+
+def _alias_child(
+    recorder: Recorder, node: Node, sizes: Sequence[Expr | None], infer: Inference | None = None
+) -> Storage:
+    """A view whose elements no region describes. Without `infer`, its source keeps its type."""
+    alias = recorder.storage(Kind.ALIAS, node.op.results[0], node, sizes)
+    source = recorder.operand(node, 0, USE)
+    recorder.link(alias, source)
+    alias.view.parent, alias.view.infer = source.view, infer
+    source.view.children.append(alias.view)
+    if infer is None:
+        source.view.needs_type = node
+    return alias
+
+
+def _from_base(recorder: Recorder, node: Node, sizes: Sequence[Expr | None] = ()) -> None:
+    """A view that counts from the start of the storage, so it may reach all of it."""
+    source = _alias_child(recorder, node, sizes).sources[0]
+    source.region = WHOLE
+    source.storage.needs_identity = node
+
+
+def _source(recorder: Recorder, node: Node) -> View:
+    return recorder.view(node.op.operands[0], node)
+
+
+def _allocation(recorder: Recorder, node: Node) -> None:
+    op = node.op
+    value = op.result
+    home = recorder.program.ledger.home_of(value)
+    if home is not None:
+        parent = recorder.view(home, node)
+        view = _child(recorder, node, parent, parent.region, parent.shape, lambda layout: layout)
+        view.is_reshape = view.is_same = True
+        return
+    operands = list(op.operands)
+    sizes = recorder.indices.mixed(value.type.shape, operands) if operands else ()
+    kind = Kind.HEAP if op.name == "memref.alloc" else Kind.STACK
+    storage = recorder.storage(kind, value, node, sizes)
+    storage.view.inputs = recorder.indices.inputs(op, 0) if sizes else ()
+    if alignment := op.attributes.get("alignment"):
+        storage.alignment = alignment.value
+    if isinstance(element := value.type.element_type, ir.VectorType):
+        storage.rely_on_alignment(node, element_bytes(element) or 1)
+
+
+def _dealloc(recorder: Recorder, node: Node) -> None:
+    recorder.operand(node, 0, FREE)
+
+
+def _global(recorder: Recorder, node: Node) -> None:
+    value = node.op.result
+    symbol = recorder.model.function.siblings.get(node.op.attributes["name"].value)
+    if symbol is None:
+        recorder.unknown(value, node)
+        return
+    shape, layout = recorder.shape(value), recorder.layout(value)
+    recorder.define(View(value, recorder.shared(symbol), WHOLE, shape, layout, node, inputs=()))
+
+
+def _subview(recorder: Recorder, node: Node) -> None:
+    op, parent = node.op, _source(recorder, node)
+    statics = [list(op.attributes[f"static_{part}"]) for part in ("offsets", "sizes", "strides")]
+    values = list(op.operands)[1:]
+    starts, sizes, steps = [recorder.indices.mixed(numbers, values) for numbers in statics]
+    kept = _kept_axes(statics[1], op.result.type.shape)
+    old = recorder.layout(op.result)
+
+    def infer(layout: Layout) -> Layout:
+        known_starts, known_sizes, known_steps = (list(map(static, part)) for part in statics)
+        new = layout.sliced(known_starts, known_sizes, known_steps, kept)
+        return old if old and old.plain and new.is_dense else new
+
+    box = [
+        Span(start, size, step)
+        for start, size, step in zip(starts, sizes, steps, strict=True)
+        if isinstance(step, int) and step > 0
+    ]
+    region = narrowed(parent.region, parent.shape, box) if len(box) == len(parent.shape) else None
+    shape = [sizes[axis] for axis in kept]
+    if parent.layout is None or old is None:
+        _from_base(recorder, node, shape)
+    elif region is None:
+        _alias_child(recorder, node, shape, infer)
+    else:
+        view = _child(recorder, node, parent, region, shape, infer)
+        view.inputs = recorder.indices.inputs(op, 1)
+        view.is_reshape = region == parent.region
+        view.is_same = view.is_reshape and len(kept) == len(sizes) and old.implies(parent.layout)
+
+
+def _kept_axes(sizes: list[int], result_shape: list[int]) -> list[int]:
+    kept: list[int] = []
+    for axis, size in enumerate(sizes):
+        if len(kept) < len(result_shape) and size == result_shape[len(kept)]:
+            kept.append(axis)
+    return kept
+
+
+def _cast(recorder: Recorder, node: Node) -> None:
+    parent, old = _source(recorder, node), recorder.layout(node.op.result)
+    if parent.layout is None or old is None:
+        _from_base(recorder, node)
+        return
+    view = _child(recorder, node, parent, parent.region, parent.shape, cast_to(old))
+    view.is_same = True
+    view.is_reshape = parent.layout.implies(old)
+    if not view.is_reshape:
+        parent.storage.needs_identity = node
+
+
+def cast_to(wanted: Layout) -> Inference:
+    return lambda layout: wanted if layout.implies(wanted) else layout.resized(wanted.shape)
+
+
+def _groups(op: ir.Operation) -> list[list[int]]:
+    return [[axis.value for axis in group] for group in op.attributes["reassociation"]]
+
+
+def _expand(recorder: Recorder, node: Node) -> None:
+    op, parent, old = node.op, _source(recorder, node), recorder.layout(node.op.result)
+    if parent.layout is None or old is None:
+        _from_base(recorder, node)
+        return
+    values = list(op.operands)[1:]
+    sizes = recorder.indices.mixed(op.attributes["static_output_shape"], values) if values else ()
+    view = _child(
+        recorder, node, parent, parent.region, sizes, lambda new: new.expanded(_groups(op), old.shape)
+    )
+    view.inputs = recorder.indices.inputs(op, 1) if sizes else ()
+    view.is_reshape = True
+
+
+def _collapse(recorder: Recorder, node: Node) -> None:
+    op, parent = node.op, _source(recorder, node)
+    if parent.layout is None:
+        _from_base(recorder, node)
+        return
+    sizes = []
+    if None in parent.layout.shape:
+        product = recorder.model.symbols.product
+        sizes = [product(parent.shape[axis] for axis in group) for group in _groups(op)]
+    view = _child(recorder, node, parent, parent.region, sizes, lambda new: new.collapsed(_groups(op)))
+    view.is_reshape = parent.layout.plain or parent.layout.collapsed(_groups(op)) is not None
+    if not view.is_reshape:
+        parent.storage.needs_identity = node
+
+
+def _reshape(recorder: Recorder, node: Node) -> None:
+    recorder.typed_operand(node, 1, READ)
+    old = recorder.layout(node.op.result)
+    if _source(recorder, node).layout is None or old is None:
+        _from_base(recorder, node)
+        return
+    parent = recorder.typed_operand(node, 0, USE).view
+    view = _child(recorder, node, parent, parent.region, (), None)
+    view.inputs, view.is_reshape = None, True
+
+
+def _reinterpret(recorder: Recorder, node: Node) -> None:
+    op, parent, old = node.op, _source(recorder, node), recorder.layout(node.op.result)
+    values = list(op.operands)[1:]
+    (offset,), sizes, strides = [
+        recorder.indices.mixed(op.attributes[f"static_{part}"], values)
+        for part in ("offsets", "sizes", "strides")
+    ]
+    product = recorder.model.symbols.product
+    count = product(parent.shape)
+    last = sum((product([n - 1, s]) for n, s in zip(sizes, strides, strict=True)), offset)
+    is_inside = at_most(last + 1, count) and all(at_most(0, n) for n in (offset, *strides))
+    if not (parent.layout and parent.layout.plain and old and is_inside):
+        _from_base(recorder, node, sizes)
+    elif old.is_dense and product(sizes) == count:
+        parent.needs_type = node
+        view = _child(recorder, node, parent, parent.region, sizes, None)
+        view.inputs, view.is_reshape = recorder.indices.inputs(op, 1), True
+    else:
+        _alias_child(recorder, node, sizes)
+
+
+def _bytes_view(recorder: Recorder, node: Node) -> None:
+    type_, (_, shift, *values) = node.op.result.type, node.op.operands
+    sizes = recorder.indices.mixed(type_.shape, values)
+    source = _alias_child(recorder, node, sizes).sources[0]
+    if width := element_bytes(type_.element_type):
+        source.storage.rely_on_alignment(node, width)
+        span = Span(recorder.indices.of(shift), recorder.model.symbols.product([width, *sizes]))
+        source.region = narrowed(source.region, source.view.shape, [span]) or source.region
+
+
+def _transpose(recorder: Recorder, node: Node) -> None:
+    order = [result.position for result in node.op.attributes["permutation"].value.results]
+    shape = _source(recorder, node).shape
+    _alias_child(recorder, node, [shape[axis] for axis in order], lambda new: new.permuted(order))
+
+
+def _assume_alignment(recorder: Recorder, node: Node) -> None:
+    parent = _source(recorder, node)
+    view = _child(recorder, node, parent, parent.region, parent.shape, lambda layout: layout)
+    view.inputs = None
+    storage = recorder.operand(node, 0, USE).storage
+    storage.rely_on_alignment(node, node.op.attributes["alignment"].value)
+
+
+def _select(recorder: Recorder, node: Node) -> None:
+    if is_buffer(node.op.result.type):
+        sources = [recorder.typed_operand(node, number, USE) for number in (1, 2)]
+        shapes = zip(sources[0].view.shape, sources[1].view.shape, strict=True)
+        alias = recorder.alias(node.op.result, node, [], [a if a == b else None for a, b in shapes])
+        alias.is_choice = True
+        for source in sources:
+            recorder.link(alias, source)
+
+
+def _dim(recorder: Recorder, node: Node) -> None:
+    view, axis = _source(recorder, node), recorder.indices.of(node.op.operands[1])
+    if isinstance(axis, int) and 0 <= axis < len(view.shape) and not node.scope.opaque_depth:
+        view.storage.queries.append((node, view))
+    else:
+        recorder.operand(node, 0, USE)
+
+
+def _to_tensor(recorder: Recorder, node: Node) -> None:
+    # The tensor's users are unknown ops, and those reach whatever is captured.
+    recorder.capture(node, recorder.operand(node, 0, READ).view, Reason.BEHIND_TENSOR)
+
+
+def _to_buffer(recorder: Recorder, node: Node) -> None:
+    recorder.alias(node.op.result, node, [recorder.shared(Kind.WORLD).view]).is_writable = False
+
+
+VIEW_READERS: dict[str, Reader] = {
+    "arith.select": _select,
+    "bufferization.to_buffer": _to_buffer,
+    "bufferization.to_tensor": _to_tensor,
+    "memref.alloc": _allocation,
+    "memref.alloca": _allocation,
+    "memref.assume_alignment": _assume_alignment,
+    "memref.cast": _cast,
+    "memref.collapse_shape": _collapse,
+    "memref.dealloc": _dealloc,
+    "memref.dim": _dim,
+    "memref.expand_shape": _expand,
+    "memref.extract_strided_metadata": _from_base,
+    "memref.get_global": _global,
+    "memref.memory_space_cast": _from_base,
+    "memref.reinterpret_cast": _reinterpret,
+    "memref.reshape": _reshape,
+    "memref.subview": _subview,
+    "memref.transpose": _transpose,
+    "memref.view": _bytes_view,
+}

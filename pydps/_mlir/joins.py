@@ -1,0 +1,139 @@
+"""Where control flow joins values: block arguments and the results of region ops.
+
+One table describes them for reading (`joins_of`) and for removing (`remove_joins`).
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlir import ir
+
+from pydps._mlir.ops import Builder, blocks_of, defining_op, rebuild, segment_starts, terminator_of
+
+BRANCHES = frozenset({"cf.br", "cf.cond_br", "cf.switch"})
+CHOICES = frozenset(
+    {"scf.if", "scf.index_switch", "affine.if", "scf.execute_region", "memref.alloca_scope"}
+)
+COUNTED_LOOPS = frozenset({"scf.for", "affine.for"})
+
+
+class Edge(NamedTuple):
+    """An operand that flows into a join. `successor` is set if `op` is a branch."""
+
+    op: ir.Operation
+    operand: int
+    successor: int | None = None
+
+    @property
+    def value(self) -> ir.Value:
+        return self.op.operands[self.operand]
+
+
+class Join(NamedTuple):
+    """`receivers` are names for one choice among `edges`: a loop's argument and its result, say."""
+
+    receivers: list[ir.Value]
+    edges: list[Edge]
+
+
+def joins_of(op: ir.Operation) -> list[Join]:
+    """The joins of a structured control-flow op; none for any other op."""
+    results = list(op.results)
+    if op.name in CHOICES:
+        exits = [end for end in map(terminator_of, blocks_of(op)) if not len(end.successors)]
+        return [Join([result], [Edge(end, n) for end in exits]) for n, result in enumerate(results)]
+    if op.name in COUNTED_LOOPS:
+        (body,) = blocks_of(op)
+        first, end = len(op.operands) - len(results), terminator_of(body)
+        return [
+            Join([body.arguments[n + 1], result], [Edge(op, first + n), Edge(end, n)])
+            for n, result in enumerate(results)
+        ]
+    if op.name == "scf.while":
+        head, body = blocks_of(op)
+        condition, end = terminator_of(head), terminator_of(body)
+        return [
+            Join([argument], [Edge(op, n), Edge(end, n)])
+            for n, argument in enumerate(head.arguments)
+        ] + [
+            Join([body.arguments[n], result], [Edge(condition, n + 1)])
+            for n, result in enumerate(results)
+        ]
+    return []
+
+
+def block_joins(blocks: Sequence[ir.Block]) -> list[Join]:
+    """The joins at the arguments of a region's blocks. Unknown branches contribute no edge."""
+    joins = {
+        block: [Join([argument], []) for argument in block.arguments] for block in blocks[1:]
+    }
+    for branch in map(terminator_of, blocks):
+        if branch.name in BRANCHES:
+            for successor, start in enumerate(_successor_starts(branch)):
+                for n, join in enumerate(joins[branch.successors[successor]]):
+                    join.edges.append(Edge(branch, start + n, successor))
+    return [join for of_block in joins.values() for join in of_block]
+
+
+def _successor_starts(branch: ir.Operation) -> list[int]:
+    starts, start = [], 0 if branch.name == "cf.br" else 1
+    for successor in branch.successors:
+        starts.append(start)
+        start += len(successor.arguments)
+    return starts
+
+
+def split_edge(branch: ir.Operation, successor: int) -> ir.Operation:
+    """Put a block on one edge, and return its `cf.br`, which passes everything on."""
+    target = branch.successors[successor]
+    types = [argument.type for argument in target.arguments]
+    block = branch.block.create_after(*types, arg_locs=[branch.location] * len(types))
+    branch.successors[successor] = block
+    builder = Builder(ir.InsertionPoint(block), branch.location)
+    return builder.op("cf.br", list(block.arguments), successors=[target])
+
+
+def remove_joins(joins: Sequence[Join]) -> None:
+    """Take out joins whose receivers have no users left. Handles to the ops involved die."""
+    operands: dict[ir.Operation, list[Edge]] = defaultdict(list)
+    results: dict[ir.Operation, set[int]] = defaultdict(set)
+    arguments = []
+    for join in joins:
+        for edge in join.edges:
+            operands[edge.op].append(edge)
+        for receiver in join.receivers:
+            if (op := defining_op(receiver)) is None:
+                arguments.append((receiver.owner, ir.BlockArgument(receiver).arg_number))
+            else:
+                results[op].add(ir.OpResult(receiver).result_number)
+    for op in list(dict.fromkeys([*operands, *results])):
+        dropped = {edge.operand for edge in operands[op]}
+        rebuild(
+            op,
+            [value for n, value in enumerate(op.operands) if n not in dropped],
+            [n for n in range(len(op.results)) if n not in results[op]],
+            **_shrunk_segments(op, operands[op]),
+        )
+    for block, number in sorted(arguments, key=lambda argument: -argument[1]):
+        block.erase_argument(number)
+
+
+def _shrunk_segments(op: ir.Operation, dropped: list[Edge]) -> dict[str, ir.Attribute]:
+    changed = {}
+    if "operandSegmentSizes" in op.attributes:
+        starts = segment_starts(op)
+        sizes = [
+            end - start - sum(start <= edge.operand < end for edge in dropped)
+            for start, end in zip(starts, starts[1:], strict=False)
+        ]
+        changed["operandSegmentSizes"] = ir.DenseI32ArrayAttr.get(sizes)
+    if op.name == "cf.switch":
+        sizes = [
+            size - sum(edge.successor == case for edge in dropped)
+            for case, size in enumerate(op.attributes["case_operand_segments"], start=1)
+        ]
+        changed["case_operand_segments"] = ir.DenseI32ArrayAttr.get(sizes)
+    return changed

@@ -1,0 +1,160 @@
+"""The strided layout of a memref type, and what each view op makes of it.
+
+The inference follows MLIR's own to the letter, because the verifier compares the two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import NamedTuple
+
+from mlir import ir
+
+from pydps._mlir.ops import DYNAMIC
+
+# A number, or None where the type says `?`.
+Static = int | None
+Groups = Sequence[Sequence[int]]
+
+
+def _times(left: Static, right: Static) -> Static:
+    if left == 0 or right == 0:
+        return 0
+    return None if left is None or right is None else left * right
+
+
+def static(number: int) -> Static:
+    return None if number == DYNAMIC else number
+
+
+def encoded(numbers: Sequence[Static]) -> list[int]:
+    return [DYNAMIC if number is None else number for number in numbers]
+
+
+class Layout(NamedTuple):
+    shape: tuple[Static, ...]
+    strides: tuple[Static, ...]
+    offset: Static
+    # The type has no layout attribute, so it is contiguous even where its strides are dynamic.
+    plain: bool = False
+
+    @staticmethod
+    def identity(shape: Sequence[Static]) -> Layout:
+        strides: list[Static] = []
+        stride: Static = 1
+        for size in reversed(shape):
+            strides.append(stride)
+            stride = _times(stride, size) or None
+        return Layout(tuple(shape), tuple(reversed(strides)), 0, plain=True)
+
+    @staticmethod
+    def of(type_: ir.Type) -> Layout | None:
+        """None for an unranked type, or one whose layout is a general affine map."""
+        if not isinstance(type_, ir.MemRefType):
+            return None
+        shape = tuple(map(static, type_.shape))
+        attribute = type_.layout
+        if isinstance(attribute, ir.StridedLayoutAttr):
+            return Layout(shape, tuple(map(static, attribute.strides)), static(attribute.offset))
+        is_identity = type_.affine_map == ir.AffineMap.get_identity(len(shape))
+        return Layout.identity(shape) if is_identity else None
+
+    def as_type(self, like: ir.Type) -> ir.Type:
+        """A memref of this layout, with the elements and the memory space of `like`."""
+        offset, *strides = encoded([self.offset, *self.strides])
+        attribute = None if self.plain else ir.StridedLayoutAttr.get(offset, strides)
+        space = getattr(like, "memory_space", None)
+        return ir.MemRefType.get(encoded(self.shape), like.element_type, attribute, space)
+
+    @property
+    def is_dense(self) -> bool:
+        """Known to be laid out as the identity layout is, whatever the type says."""
+        return self.plain or (
+            self.offset == 0
+            and None not in self.strides
+            and self.strides == Layout.identity(self.shape).strides
+        )
+
+    def implies(self, other: Layout) -> bool:
+        """A cast to `other` would claim nothing new about strides or offset."""
+        if other.plain:
+            return self.is_dense
+        pairs = zip((self.offset, *self.strides), (other.offset, *other.strides), strict=True)
+        return all(claimed in (None, known) for known, claimed in pairs)
+
+    def resized(self, shape: Sequence[Static]) -> Layout:
+        """The same bytes under a type that knows more, or less, about the sizes."""
+        return Layout.identity(shape) if self.plain else self._replace(shape=tuple(shape))
+
+    def sliced(
+        self,
+        offsets: Sequence[Static],
+        sizes: Sequence[Static],
+        steps: Sequence[Static],
+        kept_axes: Sequence[int],
+    ) -> Layout:
+        offset = self.offset
+        for start, stride in zip(offsets, self.strides, strict=True):
+            shift = _times(start, stride)
+            offset = None if offset is None or shift is None else offset + shift
+        strides = tuple(_times(self.strides[axis], steps[axis]) for axis in kept_axes)
+        return Layout(tuple(sizes[axis] for axis in kept_axes), strides, offset)
+
+    def permuted(self, order: Sequence[int]) -> Layout:
+        shape = tuple(self.shape[axis] for axis in order)
+        return Layout(shape, tuple(self.strides[axis] for axis in order), self.offset)
+
+    def expanded(self, groups: Groups, shape: Sequence[Static]) -> Layout:
+        if self.plain:
+            return Layout.identity(shape)
+        strides: list[Static] = [1] * len(shape)
+        for stride, group in zip(self.strides, groups, strict=True):
+            for axis in reversed(group):
+                strides[axis] = stride
+                stride = _times(stride, shape[axis])
+        return Layout(tuple(shape), tuple(strides), self.offset)
+
+    def collapsed(self, groups: Groups) -> Layout | None:
+        """None unless each group is known to be contiguous."""
+        shape = []
+        for group in groups:
+            sizes = [size for axis in group if (size := self.shape[axis]) is not None]
+            shape.append(prod(sizes) if len(sizes) == len(group) else None)
+        if self.plain:
+            return Layout.identity(shape)
+        strides: list[Static] = []
+        for group in groups:
+            axes = [axis for axis in group if self.shape[axis] != 1] or [group[0]]
+            for outer, inner in zip(axes, axes[1:], strict=False):
+                expected = _times(self.strides[inner], self.shape[inner])
+                if expected is None or self.strides[outer] != expected:
+                    return None
+            is_known = self.shape[axes[-1]] is not None or axes[-1] == group[0]
+            strides.append(self.strides[axes[-1]] if is_known else None)
+        return Layout(tuple(shape), tuple(strides), self.offset)
+
+
+def plain_type(shaped: ir.Type) -> ir.Type:
+    """The identity-layout memref with the shape and elements of a ranked tensor or memref."""
+    return Layout.identity([static(size) for size in shaped.shape]).as_type(shaped)
+
+
+def element_bytes(element: ir.Type) -> int | None:
+    """The bytes between two elements as LLVM lays them out, if that is known."""
+    if isinstance(element, ir.IndexType):
+        return 8
+    if isinstance(element, ir.IntegerType | ir.FloatType):
+        return _power_of_two((element.width + 7) // 8)
+    if isinstance(element, ir.ComplexType):
+        part = element_bytes(element.element_type)
+        return part and 2 * part
+    if isinstance(element, ir.VectorType) and not element.scalable:
+        lane = element_bytes(element.element_type)
+        *rows, lanes = element.shape or [1]
+        return lane and int(prod(rows)) * _power_of_two(lanes * lane)
+    return None
+
+
+def _power_of_two(at_least: int) -> int:
+    return 1 << max(at_least - 1, 0).bit_length()

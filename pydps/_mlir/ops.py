@@ -1,0 +1,188 @@
+"""Reading and building ops through the generic API.
+
+An `OpView` may shadow `name` or `operands` with one of its op's own accessors, so everything here
+takes and returns plain `Operation`s.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from mlir import ir
+
+DYNAMIC = -(1 << 63)
+
+
+def ops_in(block: ir.Block) -> list[ir.Operation]:
+    return [op.operation for op in block.operations]
+
+
+def blocks_of(op: ir.Operation) -> list[ir.Block]:
+    return [block for region in op.regions for block in region.blocks]
+
+
+def terminator_of(block: ir.Block) -> ir.Operation:
+    return block.operations[-1].operation
+
+
+def nested_ops(root: ir.Operation) -> list[ir.Operation]:
+    """`root` and every op in it, in the order of the text."""
+    found: list[ir.Operation] = []
+    advance = ir.WalkResult.ADVANCE
+
+    def visit(op: ir.Operation) -> ir.WalkResult:
+        found.append(op)
+        return advance
+
+    root.walk(visit, ir.WalkOrder.PRE_ORDER)
+    return found
+
+
+def defining_op(value: ir.Value) -> ir.Operation | None:
+    owner = value.owner
+    return None if isinstance(owner, ir.Block) else owner.operation
+
+
+def uses_of(value: ir.Value) -> list[tuple[ir.Operation, int]]:
+    return [(use.owner.operation, use.operand_number) for use in value.uses]
+
+
+def is_used(value: ir.Value) -> bool:
+    return next(iter(value.uses), None) is not None
+
+
+def is_buffer(type_: ir.Type) -> bool:
+    return isinstance(type_, ir.MemRefType | ir.UnrankedMemRefType)
+
+
+def is_tensor(type_: ir.Type) -> bool:
+    return isinstance(type_, ir.RankedTensorType | ir.UnrankedTensorType)
+
+
+def attributes_of(op: ir.Operation) -> dict[str, ir.Attribute]:
+    return dict(op.attributes.items())
+
+
+def segment_starts(op: ir.Operation) -> list[int]:
+    """Where each operand group of `op` starts, and where the last one ends."""
+    starts = [0]
+    for size in op.attributes["operandSegmentSizes"]:
+        starts.append(starts[-1] + size)
+    return starts
+
+
+def before(op: ir.Operation) -> ir.InsertionPoint:
+    return ir.InsertionPoint(op)
+
+
+def after(op: ir.Operation) -> ir.InsertionPoint:
+    return ir.InsertionPoint.after(op)
+
+
+def after_definition(value: ir.Value) -> ir.InsertionPoint:
+    op = defining_op(value)
+    return ir.InsertionPoint.at_block_begin(value.owner) if op is None else after(op)
+
+
+def integer(number: int) -> ir.Attribute:
+    return ir.IntegerAttr.get(ir.IntegerType.get_signless(64), number)
+
+
+class Builder:
+    """Creates ops, in order, at one place and with one source location."""
+
+    def __init__(self, point: ir.InsertionPoint, location: ir.Location) -> None:
+        self._point = point
+        self._location = location
+
+    @staticmethod
+    def before(op: ir.Operation) -> Builder:
+        return Builder(before(op), op.location)
+
+    def op(
+        self,
+        name: str,
+        operands: Sequence[ir.Value] = (),
+        results: Sequence[ir.Type] = (),
+        attributes: Mapping[str, ir.Attribute] | None = None,
+        *,
+        regions: int = 0,
+        successors: Sequence[ir.Block] | None = None,
+    ) -> ir.Operation:
+        return ir.Operation.create(
+            name,
+            results=list(results),
+            operands=list(operands),
+            attributes=dict(attributes or {}),
+            successors=successors,
+            regions=regions,
+            loc=self._location,
+            ip=self._point,
+        ).operation
+
+    def value(
+        self, name: str, operands: Sequence[ir.Value], result: ir.Type, **attributes: ir.Attribute
+    ) -> ir.Value:
+        return self.op(name, operands, [result], attributes).result
+
+    def clone(self, op: ir.Operation) -> ir.Operation:
+        return op.clone(self._point).operation
+
+    def index(self, number: int) -> ir.Value:
+        index = ir.IndexType.get()
+        return self.value("arith.constant", [], index, value=ir.IntegerAttr.get(index, number))
+
+    def dim(self, shaped: ir.Value, axis: int) -> ir.Value:
+        name = "tensor.dim" if is_tensor(shaped.type) else "memref.dim"
+        return self.value(name, [shaped, self.index(axis)], ir.IndexType.get())
+
+    def dynamic_sizes(self, shaped: ir.Value, like: ir.Type | None = None) -> list[ir.Value]:
+        """The size of `shaped` along each axis that `like`, or else its own type, leaves open."""
+        shape = (like or shaped.type).shape
+        return [self.dim(shaped, axis) for axis, size in enumerate(shape) if size == DYNAMIC]
+
+    def alloc(
+        self,
+        type_: ir.Type,
+        sizes: Sequence[ir.Value] = (),
+        symbols: Sequence[ir.Value] = (),
+        *,
+        name: str = "memref.alloc",
+        **attributes: ir.Attribute,
+    ) -> ir.Value:
+        attributes["operandSegmentSizes"] = ir.DenseI32ArrayAttr.get([len(sizes), len(symbols)])
+        return self.value(name, [*sizes, *symbols], type_, **attributes)
+
+    def copy(self, source: ir.Value, target: ir.Value) -> ir.Operation:
+        return self.op("memref.copy", [source, target])
+
+    def dealloc(self, buffer: ir.Value) -> ir.Operation:
+        return self.op("memref.dealloc", [buffer])
+
+    def cast(self, buffer: ir.Value, type_: ir.Type) -> ir.Value:
+        return buffer if buffer.type == type_ else self.value("memref.cast", [buffer], type_)
+
+
+def rebuild(
+    op: ir.Operation,
+    operands: Sequence[ir.Value],
+    kept_results: Iterable[int],
+    **changed_attributes: ir.Attribute,
+) -> ir.Operation:
+    """Replace `op` by one with other operands and fewer results. Its regions move over."""
+    results = [op.results[index] for index in kept_results]
+    new = Builder.before(op).op(
+        op.name,
+        operands,
+        [result.type for result in results],
+        attributes_of(op) | changed_attributes,
+        regions=len(op.regions),
+        successors=list(op.successors) or None,
+    )
+    for old_region, new_region in zip(op.regions, new.regions, strict=True):
+        for block in list(old_region.blocks):
+            block.append_to(new_region)
+    for old_result, new_result in zip(results, new.results, strict=True):
+        old_result.replace_all_uses_with(new_result)
+    op.erase()
+    return new
