@@ -12,6 +12,12 @@ _WRITERS = ("linalg.fill", "tensor.insert_slice")
 _MOST_OPS = 32
 
 
+def is_late(value: ir.Value, point: ir.Operation) -> bool:
+    """Whether `value`, which an op in the block of `point` uses, is not yet defined there."""
+    op = defining_op(value)
+    return op is not None and op.block == point.block and not op.is_before_in_block(point)
+
+
 def make_available(values: list[ir.Value], point: ir.Operation, slices: set[ir.Value]) -> bool:
     """Have `values` defined before `point`, or change nothing and say no.
 
@@ -20,9 +26,8 @@ def make_available(values: list[ir.Value], point: ir.Operation, slices: set[ir.V
     moving: list[ir.Operation] = []
     pending = list(values)
     while pending:
-        op = defining_op(pending.pop())
-        # What is defined in another block, and is used in this one, dominates all of it.
-        if op is None or op in moving or op.block != point.block or op.is_before_in_block(point):
+        value = pending.pop()
+        if not is_late(value, point) or (op := value.owner.operation) in moving:
             continue
         if op == point or len(moving) == _MOST_OPS or not _is_movable(op, slices):
             return False

@@ -14,6 +14,7 @@ from pydps._mlir.ops import Builder, defining_op, is_used, uses_of
 
 DIM_OPS = ("tensor.dim", "memref.dim")
 RESHAPE_OPS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape")
+_ERASABLE = ("affine.apply", "arith.constant", "linalg.fill", "tensor.empty", *DIM_OPS)
 
 
 def data_uses(value: ir.Value) -> list[tuple[ir.Operation, int]]:
@@ -62,15 +63,11 @@ def create(
 
 
 def erase_unused(candidates: Sequence[ir.Value]) -> None:
-    """Erase those that have no use, with the sizes and empty tensors that only they needed."""
+    """Erase the empty tensors, fills and sizes that have no use, and those that only they used."""
     pending = dict.fromkeys(candidates)
     while pending:
         value, _ = pending.popitem()
-        if is_used(value):
-            continue
-        op = value.owner.operation
-        for operand in op.operands:
-            source = defining_op(operand)
-            if source is not None and source.name in ("tensor.empty", "arith.constant", *DIM_OPS):
-                pending[operand] = None
-        op.erase()
+        op = defining_op(value)
+        if op is not None and op.name in _ERASABLE and not is_used(value):
+            pending.update(dict.fromkeys(op.operands))
+            op.erase()

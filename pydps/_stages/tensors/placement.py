@@ -18,8 +18,8 @@ from mlir import ir
 
 from pydps._mlir.ops import attributes_of, defining_op, nested_ops, terminator_of
 from pydps._stages.tensors import links, ops
-from pydps._stages.tensors.hoisting import make_available
-from pydps._stages.tensors.sizes import Sizes, evaluate
+from pydps._stages.tensors.hoisting import is_late, make_available
+from pydps._stages.tensors.sizes import Size, Sizes, evaluate
 
 # Builds the destination before an op, or gives None if it cannot be had that early.
 Destination = Callable[[ir.Operation], "ir.Value | None"]
@@ -140,10 +140,8 @@ class Placer:
         op, index = link
         if op.block != block or op.name == links.MATERIALIZE or not links.overwrites(op, index):
             return
-        for dim in ops.dynamic_dims(carried.type):
-            self._sizes.scan(self._function)
-            if self._sizes.of(carried, dim) is None:
-                return
+        if any(self._size(carried, dim) is None for dim in ops.dynamic_dims(carried.type)):
+            return  # The new tensor may have another size.
         if len(ops.data_uses(yielded)) == 1 and _is_dead_after(Use(op, index), op, carried):
             if ops.is_empty_tensor(op.operands[index]):
                 self.abandoned.append(op.operands[index])
@@ -158,8 +156,7 @@ class Placer:
             name = "tensor.expand_shape"
             attributes["static_output_shape"] = ir.DenseI64ArrayAttr.get(source.type.shape)
             for dim in ops.dynamic_dims(source.type):
-                self._sizes.scan(self._function)
-                if (size := self._sizes.of(source, dim)) is None:
+                if (size := self._size(source, dim)) is None:
                     return None
                 sizes.append(size)
         elif op.name == "tensor.expand_shape":
@@ -173,7 +170,7 @@ class Placer:
             whole = destination(before)
             if whole is None:
                 return None
-            shape = evaluate(sizes, list(ops.body(self._function).arguments), before)
+            shape = self._evaluate(sizes, before)
             return ops.create(name, before, [whole, *shape], source.type, attributes)
 
         return build
@@ -185,18 +182,33 @@ class Placer:
             return
 
         def build(before: ir.Operation) -> ir.Value | None:
-            if not make_available([whole, *bounds], before, self._slices):
+            # A dynamic size is often asked of the piece itself, which does not exist yet.
+            late = {bound: self._size(bound, None) for bound in bounds if is_late(bound, before)}
+            computed = {bound: size for bound, size in late.items() if size is not None}
+            needed = [whole, *(bound for bound in bounds if bound not in computed)]
+            if not make_available(needed, before, self._slices):
                 return None
+            early = dict(zip(computed, self._evaluate([*computed.values()], before), strict=True))
+            for index, bound in enumerate(bounds, start=2):
+                insert.operands[index] = early.get(bound, bound)
+            self.abandoned += computed
             attributes = attributes_of(insert)
             segments = list(attributes["operandSegmentSizes"])[1:]
             attributes["operandSegmentSizes"] = ir.DenseI32ArrayAttr.get(segments)
             window = ops.create(
-                "tensor.extract_slice", before, [whole, *bounds], piece.type, attributes
+                "tensor.extract_slice", before, list(insert.operands)[1:], piece.type, attributes
             )
             self._slices.add(window)
             return window
 
         self.place(Use(insert, 0), build, may_copy=False)
+
+    def _size(self, value: ir.Value, dim: int | None) -> Size | None:
+        self._sizes.scan(self._function)
+        return self._sizes.of(value, dim)
+
+    def _evaluate(self, sizes: list[Size], before: ir.Operation) -> list[ir.Value]:
+        return evaluate(sizes, list(ops.body(self._function).arguments), before)
 
 
 def stays_in_place(value: ir.Value) -> bool:
