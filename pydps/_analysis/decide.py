@@ -50,16 +50,14 @@ def decide(model: Model, options: Options, ledger: Ledger) -> Plan:
         for inputs, output in reversed(model.elementwise):
             _reuse(plan, inputs, output)
     if plan.placements:
-        for copy, refusal in plan.kept:
-            if refusal.reason is not Reason.PATTERN_OFF and _is_idle(copy):
-                plan.idle.append(copy)
+        plan.idle += [copy for copy, _ in plan.kept if _is_idle(copy)]
     if IN_PLACE in options.patterns or options.fold_views:
         plan.idle += filter(_is_idle, model.rearrangements)
     return plan
 
 
 def _pattern_for(copy: Transfer, model: Model, options: Options, ledger: Ledger) -> str | None:
-    is_ours = copy.node.op in ledger.introduced
+    is_ours = copy.node.address in ledger.introduced
     if is_ours and ALLOC_TO_ARG in options.patterns:
         return ALLOC_TO_ARG
     return COPY_REMOVAL if is_ours or COPY_REMOVAL in options.patterns else None
@@ -112,7 +110,8 @@ def _fold(plan: Plan, transfer: Transfer) -> None:
             # Only unit axes move, so it is a copy through a reshape.
             proposal.axes = None
             plan.setting.transfers[transfer.node] = transfer
-        _attempt(plan, proposal, FOLD_VIEWS)
+        if _attempt(plan, proposal, FOLD_VIEWS):
+            plan.setting.transfers.pop(transfer.node, None)
 
 
 def _reuse(plan: Plan, inputs: list[Access], output: Access) -> None:

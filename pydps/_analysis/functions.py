@@ -67,7 +67,7 @@ class Function:
     op: ir.Operation
     name: str
     # The symbols that its body can name.
-    siblings: Mapping[str, ir.Operation]
+    siblings: dict[str, ir.Operation]
     callees: dict[str, Function] = field(default_factory=dict)
     is_called: bool = False
     is_address_taken: bool = False
@@ -77,13 +77,16 @@ class Function:
 
     # What bufferization and the new signature add to the types. Numbers count arguments.
     was_bufferized: bool = False
-    own_allocations: set[ir.Value] = field(default_factory=set)
+    # It has tensors that no memref can stand for, so it stays on tensors.
+    is_left_on_tensors: bool = False
     read_only: set[int] = field(default_factory=set)
     clobberable: set[int] = field(default_factory=set)
     out_params: set[int] = field(default_factory=set)
     # For each result that is to be computed in an argument, that argument.
     donations: dict[int, int] = field(default_factory=dict)
     tensor_results: set[int] = field(default_factory=set)
+    # Tensor results that are an argument, untouched.
+    passed_through: dict[int, int] = field(default_factory=dict)
 
     summary: Summary | None = None
     # How the calls in the module make pairs of its shared storage overlap.
@@ -95,7 +98,7 @@ class Function:
 
     @property
     def has_fixed_signature(self) -> bool:
-        return self.is_address_taken or not self.has_body
+        return self.is_address_taken or self.is_left_on_tensors or not self.has_body
 
     @property
     def is_public(self) -> bool:

@@ -15,10 +15,10 @@ from mlir import ir
 class Ledger:
     # For each placed allocation, the marked copy that joins it to its home.
     placed: dict[ir.Value, ir.Operation] = field(default_factory=dict)
-    # Ops that PDLL will erase, in the order of their marking.
-    retired: dict[ir.Operation, None] = field(default_factory=dict)
-    # Allocations and copies that the input did not have.
-    introduced: set[ir.Operation] = field(default_factory=set)
+    # The addresses of the ops that will be erased.
+    retired: set[int] = field(default_factory=set)
+    # The addresses of the allocations and copies that neither the input nor One-Shot made.
+    introduced: set[int] = field(default_factory=set)
     # Allocations that nobody frees unless pydps does, even if their address is captured.
     owed_frees: set[ir.Value] = field(default_factory=set)
     # Retired ops whose operand is a join that the input had on buffers, not on tensors.

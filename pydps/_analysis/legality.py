@@ -170,7 +170,7 @@ def values_never_clash(proposal: Proposal) -> Refusal | None:
 def _movable_initializer(proposal: Proposal, node: Node) -> list[Access] | None:
     """The accesses of a fill or copy into the home, if it can run before the temporary's birth."""
     setting, birth = proposal.setting, proposal.birth
-    fill, copy = setting.model.fills.get(node.op), setting.transfers.get(node)
+    fill, copy = setting.model.fills.get(node.address), setting.transfers.get(node)
     accesses = [fill.target] if fill else [copy.target, copy.source] if copy else []
     if not accesses or node.scope is not birth.scope or birth.room < _MIN_ROOM:
         return None

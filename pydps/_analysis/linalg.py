@@ -130,7 +130,7 @@ def read_structured(recorder: Recorder, node: Node, structure: Structure) -> Non
             return
         model.rearrangements.append(Transfer(source, target, axes))
     elif op.name == "linalg.fill" and len(accesses) == 1:
-        model.fills[op] = Fill(accesses[1], recorder.indices.inputs(op, 0, 1)[0])
+        model.fills[node.address] = Fill(accesses[1], recorder.indices.inputs(op, 0, 1)[0])
     for output in accesses.values():
         if output.effect == OVERWRITE:
             inputs = [a for a in accesses.values() if a.effect == READ and a.index == output.index]

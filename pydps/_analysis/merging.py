@@ -22,6 +22,8 @@ class Placement:
     pattern: str
     # The op that gave the idea, if the placement leaves it with nothing to do.
     transfer: Node | None
+    # Local buffers that now live longer, or are freed differently.
+    hosts: list[Storage]
     # An out-param, by number, and the alignment that its callers must now provide.
     required_alignment: tuple[int, int] | None = None
 
@@ -31,9 +33,9 @@ def merge(proposal: Proposal, pattern: str) -> Placement:
     _raise_initializers(proposal)
     is_silent = proposal.axes is not None or proposal.own.node in setting.transfers
     frees = [access.node for access in temporary.frees]
-    placement = Placement(
-        temporary.view, _attach(proposal), frees, pattern, proposal.own.node if is_silent else None
-    )
+    hosts = [root for root, _ in home.backing() if root.is_local and not root.pin]
+    transfer = proposal.own.node if is_silent else None
+    placement = Placement(temporary.view, _attach(proposal), frees, pattern, transfer, hosts)
     if relies_on_alignment(temporary) and isinstance(home.key, int):
         placement.required_alignment = (home.key, temporary.alignment)
     for access in temporary.frees:
@@ -59,7 +61,7 @@ def _raise_initializers(proposal: Proposal) -> None:
     setting = proposal.setting
     for accesses in sorted(proposal.initializers, key=lambda moved: moved[0].node.position):
         old = accesses[0].node
-        fill, copy = setting.model.fills.get(old.op), setting.transfers.pop(old, None)
+        fill, copy = setting.model.fills.get(old.address), setting.transfers.pop(old, None)
         new = setting.motion.raise_op(accesses, [fill.value] if fill else [], proposal.birth)
         if copy:
             setting.transfers[new] = copy

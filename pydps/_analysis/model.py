@@ -18,7 +18,7 @@ from pydps._analysis.regions import WHOLE, Region
 from pydps._analysis.symbolic import Expr, Symbols
 from pydps._mlir.joins import Join
 from pydps._mlir.layouts import Layout
-from pydps._mlir.ops import defining_op
+from pydps._mlir.ops import address_of, defining_op
 
 if TYPE_CHECKING:
     from pydps._analysis.functions import Function
@@ -65,6 +65,13 @@ class Access:
         return self.view.storage.root()
 
 
+class Query(NamedTuple):
+    """A `dim` op, and its answer."""
+
+    node: Node
+    size: Expr
+
+
 position_of = attrgetter("node.position")
 
 
@@ -86,7 +93,7 @@ class Storage:
     kills: list[Access] = field(default_factory=list)
     hand_overs: list[Access] = field(default_factory=list)
     # The `dim` ops that ask about it.
-    queries: list[tuple[Node, View]] = field(default_factory=list)
+    queries: list[Query] = field(default_factory=list)
     sources: list[Access] = field(default_factory=list)
     aliases: list[Storage] = field(default_factory=list)
     home: Storage | None = None
@@ -280,7 +287,7 @@ class Model:
     symbols: Symbols
     indices: Indices = field(init=False)
     body: Construct = field(default_factory=Construct)
-    nodes: dict[ir.Operation, Node] = field(default_factory=dict)
+    nodes: dict[int, Node] = field(default_factory=dict)
     scopes: dict[ir.Block, Scope] = field(default_factory=dict)
     views: dict[ir.Value, View] = field(default_factory=dict)
     storages: list[Storage] = field(default_factory=list)
@@ -290,7 +297,7 @@ class Model:
     loops: list[Construct] = field(default_factory=list)
     copies: list[Transfer] = field(default_factory=list)
     rearrangements: list[Transfer] = field(default_factory=list)
-    fills: dict[ir.Operation, Fill] = field(default_factory=dict)
+    fills: dict[int, Fill] = field(default_factory=dict)
     elementwise: list[Elementwise] = field(default_factory=list)
     carriers: list[Carrier] = field(default_factory=list)
     calls: list[CallSite] = field(default_factory=list)
@@ -307,11 +314,11 @@ class Model:
 
     def node_of(self, op: ir.Operation) -> Node:
         """The node of `op`, or of the op whose body it is in."""
-        while op not in self.nodes:
+        while (node := self.nodes.get(address_of(op))) is None:
             if op == self.function.op:
                 return self.body.scopes[0].entry
             op = op.parent.operation
-        return self.nodes[op]
+        return node
 
     def temporaries(self) -> list[Storage]:
         return [storage for storage in self.storages if storage.is_temporary and not storage.home]

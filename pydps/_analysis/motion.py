@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from pydps._analysis.model import Access, Input, Model, Storage, View
+from pydps._analysis.model import Access, Input, Model, Query, Storage, View
 from pydps._analysis.order import Node, dominates, meet
 from pydps._analysis.symbolic import leaves_of, may_trap
 
@@ -29,7 +29,7 @@ class Motion:
     views: dict[View, None] = field(default_factory=dict)
     ops: list[MovedOp] = field(default_factory=list)
     # `dim` ops that now come before their buffer, or outlive it.
-    stranded_queries: list[tuple[Node, View]] = field(default_factory=list)
+    stranded_queries: list[Query] = field(default_factory=list)
 
     def obstacle(self, view: View, place: Node) -> Node | None:
         """What keeps `view` from being defined before `place`, if anything does."""
@@ -65,10 +65,10 @@ class Motion:
         for view in storage.view.descendants():
             if dominates(view.place, place) and (view.is_moved or view.place is not place):
                 self.put(view, place)
-        stranded = [query for query in storage.queries if not dominates(place, query[0])]
+        stranded = [query for query in storage.queries if not dominates(place, query.node)]
         self.stranded_queries += stranded
         if stranded:
-            storage.queries = [query for query in storage.queries if dominates(place, query[0])]
+            storage.queries = [query for query in storage.queries if dominates(place, query.node)]
 
     def put(self, view: View, place: Node) -> None:
         view.place, view.is_moved = place, True
@@ -79,7 +79,7 @@ class Motion:
         old = accesses[0].node
         follower.room /= 2
         position = follower.position - follower.room
-        place = Node(old.op, follower.scope, position, position, room=follower.room)
+        place = Node(old.op, old.address, follower.scope, position, position, room=follower.room)
         recompute_late(inputs, place)
         for access in accesses:
             storage = access.storage

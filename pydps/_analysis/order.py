@@ -21,12 +21,14 @@ class Node:
     """An op, and the place just before it. Positions follow the text; nested ops end at `end`."""
 
     op: ir.Operation
+    address: int
     scope: Scope
     position: float
     end: float
     # How many ops before this one touch memory, and how many touch or allocate it.
     work_before: int = 0
     traffic_before: int = 0
+    traffic_after: int = 0
     construct: Construct | None = None
     # The room below `position` that is still free for ops that move here.
     room: float = 1.0

@@ -12,6 +12,7 @@ from pydps._analysis.functions import Function, Returned, Summary, Use, call_gro
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.linalg import KnownMaps, Structure, structure_of
 from pydps._analysis.model import CERTAIN, READ, Model
+from pydps._analysis.order import Node
 from pydps._analysis.overlap import Overlaps
 from pydps._analysis.scan import scan
 from pydps._analysis.symbolic import Symbols
@@ -38,14 +39,15 @@ class Program:
         self.symbols = Symbols()
         self.layouts: dict[ir.Type, Layout | None] = {}
         self.known_maps: KnownMaps = {}
-        self._structures: dict[ir.Operation, Structure | None] = {}
+        self._structures: dict[int, Structure | None] = {}
 
-    def structure_of(self, op: ir.Operation) -> Structure | None:
+    def structure_of(self, node: Node) -> Structure | None:
         """Remembered, which is safe because only the last stage erases a linalg op."""
-        if op not in self._structures:
+        op, known = node.op, self._structures
+        if node.address not in known:
             is_on_buffers = len(op.regions) and not len(op.results)
-            self._structures[op] = structure_of(op, self.known_maps) if is_on_buffers else None
-        return self._structures[op]
+            known[node.address] = structure_of(op, self.known_maps) if is_on_buffers else None
+        return known[node.address]
 
     def scan(self, function: Function) -> Model:
         return scan(self, function)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 
 from pydps._analysis.model import View
 from pydps._analysis.reasons import Reason, Refusal
@@ -16,11 +16,11 @@ _MAX_CLIMB = 32
 
 
 class Verb(Enum):
-    CAST = auto()
-    COLLAPSE = auto()
-    EXPAND = auto()
-    TRANSPOSE = auto()
-    REPEAT = auto()  # A subview with stride 0 along the unit axes that grow.
+    CAST = "memref.cast"
+    COLLAPSE = "memref.collapse_shape"
+    EXPAND = "memref.expand_shape"
+    TRANSPOSE = "memref.transpose"
+    REPEAT = "memref.subview"  # With stride 0 along the unit axes that grow.
 
 
 @dataclass(frozen=True)

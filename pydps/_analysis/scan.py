@@ -22,7 +22,7 @@ from pydps._analysis.views import VIEW_READERS
 from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic
 from pydps._mlir.joins import BRANCHES, CHOICES, COUNTED_LOOPS, Join, block_joins, joins_of
-from pydps._mlir.ops import blocks_of, is_buffer, ops_in, terminator_of
+from pydps._mlir.ops import address_of, blocks_of, is_buffer, ops_in, terminator_of
 
 if TYPE_CHECKING:
     from pydps._analysis.program import Program
@@ -68,7 +68,9 @@ class _Scanner(Recorder):
     def _node(self, op: ir.Operation, scope: Scope) -> Node:
         self._position += 1
         position = self._position
-        return Node(op, scope, position, position, self.work, self.work + self._allocations)
+        address = 0 if op is None else address_of(op)
+        traffic = self.work + self._allocations
+        return Node(op, address, scope, position, position, self.work, traffic, traffic)
 
     def _read_construct(self, construct: Construct, op: ir.Operation, depth: int, opaque: int) -> None:
         if depth > MAX_REGION_DEPTH:
@@ -133,9 +135,11 @@ class _Scanner(Recorder):
                 self._receive(argument, scope.entry)
         nodes, retired = self.model.nodes, self.program.ledger.retired
         for op in ops_in(scope.block):
-            nodes[op] = scope.terminator = node = self._node(op, scope)
-            if op not in retired:
+            scope.terminator = node = self._node(op, scope)
+            nodes[node.address] = node
+            if node.address not in retired:
                 self._read_op(node)
+                node.traffic_after = self.work + self._allocations
 
     def _read_argument(self, argument: ir.Value, number: int, place: Node) -> None:
         function = self.model.function
@@ -152,7 +156,7 @@ class _Scanner(Recorder):
             reader(self, node)
             if name == "memref.alloc" and op.result not in self.program.ledger.placed:
                 self._allocations += 1
-        elif name.startswith("linalg.") and (structure := self.program.structure_of(op)):
+        elif name.startswith("linalg.") and (structure := self.program.structure_of(node)):
             if structure.inner_ops is None:
                 self._read_regions(node, is_opaque=True)
             read_structured(self, node, structure)
@@ -230,7 +234,7 @@ class _Scanner(Recorder):
     def _connect(self, carrier: Carrier) -> None:
         is_owner = carrier.views[0].storage.kind is Kind.RECEIVED
         for edge in carrier.join.edges:
-            node = self.model.nodes[edge.op]
+            node = self.model.node_of(edge.op)
             source = self.typed_operand(node, edge.operand, READ | HAND_OVER if is_owner else USE)
             carrier.incoming.append(source)
             for view in () if is_owner else carrier.views:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from mlir import ir
 
-from pydps._analysis.model import FREE, READ, USE, Kind, Storage, View
+from pydps._analysis.model import FREE, READ, USE, Kind, Query, Storage, View
 from pydps._analysis.order import Node
 from pydps._analysis.reasons import Reason
 from pydps._analysis.recorder import Reader, Recorder
@@ -252,7 +252,7 @@ def _select(recorder: Recorder, node: Node) -> None:
 def _dim(recorder: Recorder, node: Node) -> None:
     view, axis = _source(recorder, node), recorder.indices.of(node.op.operands[1])
     if isinstance(axis, int) and 0 <= axis < len(view.shape) and not node.scope.opaque_depth:
-        view.storage.queries.append((node, view))
+        view.storage.queries.append(Query(node, view.shape[axis]))
     else:
         recorder.operand(node, 0, USE)
 

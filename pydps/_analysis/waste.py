@@ -102,7 +102,7 @@ def _fill_behind(plan: Plan, copy: Transfer, writes: list[Access]) -> Fill | Non
     """The fill that wrote all that `copy` reads, on every path."""
     source, node = copy.source, copy.node
     following = bisect_left(writes, node.position, key=position_of)
-    fill = plan.setting.model.fills.get(writes[following - 1].node.op) if following else None
+    fill = plan.setting.model.fills.get(writes[following - 1].node.address) if following else None
     if fill is None or fill.target is not writes[following - 1] or not copy.target.view.layout:
         return None
     filled = fill.target.node

@@ -6,12 +6,12 @@ One table describes them for reading (`joins_of`) and for removing (`remove_join
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from mlir import ir
 
-from pydps._mlir.ops import Builder, blocks_of, defining_op, rebuild, segment_starts, terminator_of
+from pydps._mlir.ops import Builder, address_of, blocks_of, defining_op, rebuild, segment_starts, terminator_of
 
 BRANCHES = frozenset({"cf.br", "cf.cond_br", "cf.switch"})
 CHOICES = frozenset(
@@ -96,26 +96,43 @@ def split_edge(branch: ir.Operation, successor: int) -> ir.Operation:
     return builder.op("cf.br", list(block.arguments), successors=[target])
 
 
+def isolate_edges(edges: Iterable[Edge]) -> bool:
+    """Make each edge the only way out of its block. If that changes IR, the edges' ops die."""
+    shared = {(address_of(e.op), e.successor): e.op for e in edges if len(e.op.successors) > 1}
+    forwarded = []
+    for (_, successor), branch in shared.items():
+        assert successor is not None
+        block, start = split_edge(branch, successor).block, _successor_starts(branch)[successor]
+        for number, argument in enumerate(block.arguments, start=start):
+            argument.replace_all_uses_with(branch.operands[number])
+            forwarded.append(Join([argument], [Edge(branch, number, successor)]))
+    remove_joins(forwarded)
+    return bool(shared)
+
+
 def remove_joins(joins: Sequence[Join]) -> None:
     """Take out joins whose receivers have no users left. Handles to the ops involved die."""
-    operands: dict[ir.Operation, list[Edge]] = defaultdict(list)
-    results: dict[ir.Operation, set[int]] = defaultdict(set)
+    ops: dict[int, ir.Operation] = {}
+    operands: dict[int, list[Edge]] = defaultdict(list)
+    results: dict[int, set[int]] = defaultdict(set)
     arguments = []
     for join in joins:
         for edge in join.edges:
-            operands[edge.op].append(edge)
+            ops[address_of(edge.op)] = edge.op
+            operands[address_of(edge.op)].append(edge)
         for receiver in join.receivers:
             if (op := defining_op(receiver)) is None:
                 arguments.append((receiver.owner, ir.BlockArgument(receiver).arg_number))
             else:
-                results[op].add(ir.OpResult(receiver).result_number)
-    for op in list(dict.fromkeys([*operands, *results])):
-        dropped = {edge.operand for edge in operands[op]}
+                ops[address_of(op)] = op
+                results[address_of(op)].add(ir.OpResult(receiver).result_number)
+    for address, op in ops.items():
+        dropped = {edge.operand for edge in operands[address]}
         rebuild(
             op,
             [value for n, value in enumerate(op.operands) if n not in dropped],
-            [n for n in range(len(op.results)) if n not in results[op]],
-            **_shrunk_segments(op, operands[op]),
+            [n for n in range(len(op.results)) if n not in results[address]],
+            **_shrunk_segments(op, operands[address]),
         )
     for block, number in sorted(arguments, key=lambda argument: -argument[1]):
         block.erase_argument(number)

@@ -6,11 +6,22 @@ takes and returns plain `Operation`s.
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Iterable, Mapping, Sequence
 
 from mlir import ir
 
 DYNAMIC = -(1 << 63)
+
+_pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
+def address_of(op: ir.Operation) -> int:
+    """A key for sets and dictionaries. An op's own hash changes with its operands."""
+    address: int = _pointer_in(op._CAPIPtr, b"mlir.ir.Operation._CAPIPtr")
+    return address
 
 
 def ops_in(block: ir.Block) -> list[ir.Operation]:
@@ -158,6 +169,9 @@ class Builder:
 
     def dealloc(self, buffer: ir.Value) -> ir.Operation:
         return self.op("memref.dealloc", [buffer])
+
+    def placeholder(self, type_: ir.Type, *operands: ir.Value) -> ir.Operation:
+        return self.op("builtin.unrealized_conversion_cast", operands, [type_])
 
     def cast(self, buffer: ir.Value, type_: ir.Type) -> ir.Value:
         return buffer if buffer.type == type_ else self.value("memref.cast", [buffer], type_)

@@ -1,0 +1,133 @@
+"""Where each result of each function goes under the calling convention."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pydps._analysis.calls import is_known_on_entry
+from pydps._analysis.functions import Function, Returned
+from pydps._analysis.graphs import post_order
+from pydps._analysis.model import FREE, HAND_OVER, READ, WRITE, CallSite, Kind, Model, Storage
+from pydps._analysis.order import Node, may_follow
+from pydps._analysis.overlap import Overlaps
+from pydps._analysis.reasons import Reason
+from pydps._analysis.symbolic import Expr
+from pydps._mlir.layouts import Layout
+from pydps._mlir.ops import is_buffer
+
+
+@dataclass
+class Outcome:
+    """One function's buffer results, by number."""
+
+    # With one size for each `?`.
+    out_params: dict[int, list[Expr]] = field(default_factory=dict)
+    # Each is that argument, whole, on every path.
+    dropped: dict[int, int] = field(default_factory=dict)
+    returned: dict[int, Reason] = field(default_factory=dict)
+    # The out-params that get a copy of what was a reference.
+    copied_references: list[int] = field(default_factory=list)
+
+
+def decide_results(models: Mapping[Function, Model]) -> dict[Function, Outcome]:
+    outcomes = {function: _by_callee(model) for function, model in models.items()}
+    is_settled = False
+    while not is_settled:
+        is_settled = True
+        for function, model in models.items():
+            for site in model.calls:
+                outcome = outcomes[site.callee]
+                for number in list(outcome.copied_references):
+                    if _can_tell(model, outcomes[function], site, number):
+                        outcome.copied_references.remove(number)
+                        del outcome.out_params[number]
+                        outcome.returned[number] = Reason.RETURNED
+                        # Callers come first, so only recursion can make this news to anyone.
+                        is_settled &= not site.callee.is_recursive
+    return outcomes
+
+
+def _by_callee(model: Model) -> Outcome:
+    function, outcome = model.function, Outcome()
+    assert function.summary is not None
+    for number, type_ in enumerate(function.result_types):
+        result = function.summary.results[number]
+        if not is_buffer(type_) or number in function.donations:
+            continue
+        layout, argument = Layout.of(type_), result.whole_argument
+        sizes = dynamic_sizes(model, result, layout) if layout else None
+        if function.has_fixed_signature:
+            outcome.returned[number] = Reason.FIXED_SIGNATURE
+        elif argument is not None and argument not in function.donations.values():
+            outcome.dropped[number] = argument
+        elif layout is None or any(stride and stride < 0 for stride in layout.strides):
+            outcome.returned[number] = Reason.UNSUPPORTED_TYPE
+        elif sizes is None:
+            outcome.returned[number] = Reason.DATA_DEPENDENT_SIZE
+        else:
+            outcome.out_params[number] = sizes
+            if number not in function.tensor_results and _is_reference(model, number):
+                outcome.copied_references.append(number)
+    return outcome
+
+
+def dynamic_sizes(model: Model, result: Returned, layout: Layout) -> list[Expr] | None:
+    numbers = result.numbers or [None] * len(layout.shape)
+    sizes = [size for size, known in zip(numbers, layout.shape, strict=True) if known is None]
+    found = [size for size in sizes if size is not None and is_known_on_entry(model, size)]
+    return found if len(found) == len(sizes) else None
+
+
+def _is_reference(model: Model, number: int) -> bool:
+    summary = model.function.summary
+    assert summary is not None
+    result = summary.results[number]
+    if any(isinstance(key, int) or model.shared[key].is_writable for key in result.shared):
+        return True
+    others = (other for n, other in enumerate(summary.results) if n != number)
+    return result.is_captured or any(result.fresh & other.fresh for other in others)
+
+
+def _can_tell(model: Model, own: Outcome, site: CallSite, number: int) -> bool:
+    """The caller might behave differently if it got a copy of the result."""
+    alias = model.views[site.node.op.results[number]].storage
+    family = post_order([alias], lambda storage: storage.aliases)
+    accesses = [access for storage in family for access in storage.accesses]
+    roots = [root for root, _ in alias.backing()]
+    if any(storage.capture or storage.needs_identity for storage in family):
+        return True
+    if any(carrier.views[0].storage in family for carrier in model.carriers):
+        return True
+    for access in accesses:
+        if access.effect & WRITE or (access.effect & FREE and not all(r.is_local for r in roots)):
+            return True
+        if access.effect & HAND_OVER and access.operand:
+            returned = access.operand[1]
+            if returned not in own.out_params and returned not in model.function.donations:
+                return True
+    if any(root.is_local and root.capture for root in roots) and _outlives(model, site.node):
+        return True
+    readers = [access.node for access in accesses if access.effect & READ]
+    return _changes_before(model, alias, site.node, readers)
+
+
+def _outlives(model: Model, call: Node) -> bool:
+    """Whoever kept the buffer's address may use it after the call, when a copy's is freed."""
+    vague = [model.shared[kind] for kind in (Kind.WORLD, Kind.UNKNOWN) if kind in model.shared]
+    start = model.body.scopes[0].entry
+    later = (may_follow(access.node, call, start) for s in vague for access in s.accesses)
+    return model.function.is_called or any(later)
+
+
+def _changes_before(model: Model, alias: Storage, call: Node, readers: list[Node]) -> bool:
+    rivals = Overlaps(model, args_may_alias=True).all_rivals(alias)
+    writers = dict.fromkeys(
+        access.node for rival, _ in rivals for access in rival.accesses if access.effect & WRITE
+    )
+    return any(
+        may_follow(writer, call, call) and (reader is writer or may_follow(reader, writer, call))
+        for writer in writers
+        if writer is not call
+        for reader in readers
+    )

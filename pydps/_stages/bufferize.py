@@ -1,0 +1,151 @@
+"""From tensors to buffers, with One-Shot Bufferize for everything inside a function."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from mlir import ir
+
+from pydps._analysis.functions import Function
+from pydps._analysis.ledger import Ledger
+from pydps._analysis.program import Program
+from pydps._mlir.joins import block_joins, joins_of
+from pydps._mlir.ops import (
+    Builder,
+    address_of,
+    attributes_of,
+    is_tensor,
+    blocks_of,
+    is_buffer,
+    is_used,
+    nested_ops,
+    uses_of,
+)
+from pydps._mlir.layouts import Layout, plain_type
+from pydps._options import COPY_REMOVAL
+from pydps._mlir.transform import run_script
+from pydps._stages.boundaries import Boundaries
+from pydps._stages.buffers import new_tag, snapshot
+from pydps._stages.marks import is_pure
+from pydps._stages.one_shot_cost import analysis_is_too_slow, relies_on_analysis
+from pydps._stages.partial_writes import protect_partial_writes
+from pydps._stages.survey import TO_BUFFER, TO_TENSOR, Survey, is_bufferizable
+from pydps._stages.tensors.unshare import unshare_starts
+
+_BORROWED_RESTRICT = "pydps.borrowed_restrict"
+
+
+def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
+    functions = [function for function, found in surveys.items() if found.has_tensors]
+    if not any(_has_work(function, surveys[function]) for function in functions):
+        return
+    ledger, boundaries = program.ledger, Boundaries(program.ledger)
+    users_allocations, scaffolding = set(), []
+    is_slow, needs_analysis = False, COPY_REMOVAL not in program.options.patterns
+    for function in functions:
+        function.was_bufferized = True
+        if not function.is_left_on_tensors:
+            unshare_starts(function.op)
+        ops = nested_ops(function.op)
+        users_allocations |= {op.result for op in ops if op.name == "memref.alloc"}
+        _tag_references(ledger, ops)
+        is_slow = is_slow or analysis_is_too_slow(ops)
+        needs_analysis = needs_analysis or any(map(relies_on_analysis, ops))
+        unrestricted = [op for op in ops if op.name == TO_TENSOR and "restrict" not in op.attributes]
+        if not function.is_left_on_tensors:
+            scaffolding += protect_partial_writes(ops)
+        boundaries.convert(function, ops)
+        for op in () if function.is_left_on_tensors else unrestricted:
+            _make_restrict(ledger, op)
+    with _bodies_hidden([function for function in functions if function.is_left_on_tensors]):
+        run_script("one_shot", program.module, copy_before_write=is_slow and not needs_analysis)
+    boundaries.resolve()
+    for op in scaffolding:
+        op.erase()
+    for function in functions:
+        _tidy(ledger, function, users_allocations)
+
+
+def _has_work(function: Function, found: Survey) -> bool:
+    signature = function.op.attributes["function_type"].value
+    has_tensors = any(map(is_tensor, (*signature.inputs, *signature.results)))
+    is_converted = has_tensors and not function.has_fixed_signature
+    return is_converted or (found.has_bufferizable_ops and not function.is_left_on_tensors)
+
+
+def split_clones(program: Program) -> None:
+    """Spell each `bufferization.clone` as the allocation and the copy that it is."""
+    for function in program.functions:
+        clones = [op for op in function.input_ops if op.name == "bufferization.clone"]
+        for op in clones:
+            source, type_ = op.operands[0], op.result.type
+            layout, wanted = Layout.of(source.type), Layout.of(type_)
+            if layout and wanted and Layout.identity(wanted.shape).implies(wanted):
+                builder = Builder.before(op)
+                buffer = builder.alloc(plain_type(type_), builder.dynamic_sizes(source, type_))
+                builder.copy(source, buffer)
+                op.result.replace_all_uses_with(builder.cast(buffer, type_))
+                op.erase()
+        if clones:
+            function.input_ops = nested_ops(function.op)
+
+
+def _tag_references(ledger: Ledger, ops: list[ir.Operation]) -> None:
+    """Afterwards nothing else tells the user's joins of buffers from those of tensors."""
+    joins = [join for op in ops if op.name.startswith(("scf.", "affine.", "memref.alloca_")) for join in joins_of(op)]
+    for op in ops:
+        if op.name in ("func.func", "scf.execute_region") and len(blocks := blocks_of(op)) > 1:
+            joins += block_joins(blocks)
+    for join in joins:
+        if is_buffer((receiver := join.receivers[0]).type):
+            ledger.reference_tags.append(new_tag(ledger, receiver))
+
+
+def _make_restrict(ledger: Ledger, op: ir.Operation) -> None:
+    """One-Shot takes only `restrict` tensors, and another name for this buffer may be written."""
+    unit, buffer = ir.UnitAttr.get(), op.operands[0]
+    users = [(user, number) for user, number in uses_of(op.result) if is_bufferizable(user)]
+    op.attributes["restrict"] = op.attributes[_BORROWED_RESTRICT] = unit
+    if users and buffer.type.has_rank:
+        builder = Builder.before(op)
+        copy = snapshot(ledger, builder, buffer, buffer.type)
+        tensor = builder.value(TO_TENSOR, [copy], op.result.type, restrict=unit, writable=unit)
+        for user, number in users:
+            user.operands[number] = tensor
+
+
+@contextmanager
+def _bodies_hidden(functions: list[Function]) -> Iterator[None]:
+    """One-Shot runs on whole modules, so these pass for declarations meanwhile."""
+    shelves = []
+    for function in functions:
+        op, shelf = function.op, ir.Operation.create("scf.execute_region", regions=1, ip=False)
+        shelves.append((op, shelf, attributes_of(op)))
+        for block in blocks_of(op):
+            block.append_to(shelf.regions[0])
+        op.attributes["sym_visibility"] = ir.StringAttr.get("private")
+        if "arg_attrs" in op.attributes:
+            del op.attributes["arg_attrs"]
+    yield
+    for op, shelf, attributes in shelves:
+        for block in blocks_of(shelf):
+            block.append_to(op.regions[0])
+        del op.attributes["sym_visibility"]
+        for name, attribute in attributes.items():
+            op.attributes[name] = attribute
+
+
+def _tidy(ledger: Ledger, function: Function, users_allocations: set[ir.Value]) -> None:
+    """Erase what bufferization made and does not use, and take charge of its allocations."""
+    for op in reversed(nested_ops(function.op)):
+        name = op.name
+        is_new_allocation = name == "memref.alloc" and op.result not in users_allocations
+        if name == TO_TENSOR and _BORROWED_RESTRICT in op.attributes:
+            del op.attributes["restrict"], op.attributes[_BORROWED_RESTRICT]
+        if is_new_allocation or name in (TO_TENSOR, TO_BUFFER) or is_pure(op):
+            if not is_used(op.result):
+                ledger.introduced.discard(address_of(op))
+                op.erase()
+            elif is_new_allocation and op.result.type.memory_space is None:
+                ledger.owed_frees.add(op.result)

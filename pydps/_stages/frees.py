@@ -1,0 +1,108 @@
+"""Allocates each temporary as late as it can be, and frees it right after its last use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mlir import ir
+
+from pydps._analysis.graphs import post_order
+from pydps._analysis.lifetimes import Lifetime, lifetime_of
+from pydps._analysis.model import Kind, Model, Storage
+from pydps._analysis.motion import Motion
+from pydps._analysis.order import Node, Scope
+from pydps._analysis.reasons import Reason
+from pydps._mlir.joins import split_edge
+from pydps._mlir.ops import Builder, after, is_tensor, terminator_of, uses_of
+from pydps._stages.marks import Marks
+from pydps._stages.moves import answer_queries, apply_motion
+
+
+def plan_frees(model: Model, marks: Marks) -> None:
+    motion, sites, owed = Motion(model), _Sites(), marks.ledger.owed_frees
+    wanted: list[tuple[Storage, Lifetime]] = []
+    for storage in model.storages:
+        if storage.kind not in (Kind.HEAP, Kind.RECEIVED):
+            continue
+        value, birth = storage.view.value, storage.view.place
+        if storage.pin:
+            if value in owed and not storage.frees and _dies_with_its_scope(storage):
+                wanted.append((storage, lifetime_of(storage, birth, to_end_of_scope=True)))
+            continue
+        assert storage.birth is not None
+        if storage.birth.scope is not birth.scope or storage.birth.work_before > birth.work_before:
+            birth = storage.birth
+            motion.sink(storage, birth)
+        # MLIR cannot lower a dealloc in another memory space, so none is added there.
+        if storage.frees or value in owed or value.type.memory_space is None:
+            wanted.append((storage, lifetime_of(storage, birth)))
+    misplaced = [(s, life) for s, life in wanted if s.view.is_moved or not _is_freed_so(s, life)]
+    for storage, lifetime in reversed(misplaced):
+        for free in storage.frees:
+            marks.retire(free.node.op)
+        for point in sites.of(lifetime):
+            Builder(point, storage.view.value.location).dealloc(storage.view.value)
+    apply_motion(motion, marks, {})
+    answer_queries(motion.stranded_queries, marks)
+    marks.sweep()
+
+
+def _dies_with_its_scope(storage: Storage) -> bool:
+    """For a buffer that bufferization made, and that an op on tensors or an unknown op sees."""
+    assert storage.pin is not None
+    if storage.pin.reason not in (Reason.BEHIND_TENSOR, Reason.ESCAPES):
+        return False
+    family = post_order([storage], lambda member: member.aliases)
+    if any(member.hand_overs or member.is_choice for member in family):
+        return False
+
+    def made_from(value: ir.Value) -> list[ir.Value]:
+        results = (result for user, _ in uses_of(value) for result in user.results)
+        return [r for r in results if is_tensor(r.type) or isinstance(r.type, ir.MemRefType)]
+
+    users = (user for value in post_order([storage.view.value], made_from) for user, _ in uses_of(value))
+    return not any(user == terminator_of(user.block) for user in users)
+
+
+def _is_freed_so(storage: Storage, lifetime: Lifetime) -> bool:
+    """It has a dealloc at each place where it dies, with no other traffic in between."""
+    wanted = [(node.scope, _traffic_after(node)) for node in lifetime.last_uses]
+    for scope, number in lifetime.dying_edges:
+        successor = scope.successors[number]
+        wanted.append((successor, successor.entry.traffic_before))
+    found = [(free.node.scope, free.node.traffic_before) for free in storage.frees]
+    is_whole = all(free.view.uncast() is storage.view for free in storage.frees)
+    is_late = all(
+        free.node.position > node.position or node is node.scope.terminator
+        for free in storage.frees
+        for node in lifetime.last_uses
+        if node.scope is free.node.scope
+    )
+    return is_whole and is_late and len(found) == len(wanted) and set(found) == set(wanted)
+
+
+def _traffic_after(node: Node) -> int:
+    return node.traffic_before if node is node.scope.terminator else node.traffic_after
+
+
+class _Sites:
+    """Where deallocs go. An edge gets a block of its own if its target has other ways in."""
+
+    def __init__(self) -> None:
+        self._blocks: dict[tuple[Scope, int], ir.Block] = {}
+
+    def of(self, lifetime: Lifetime) -> Iterator[ir.InsertionPoint]:
+        for node in lifetime.last_uses:
+            if node is node.scope.entry:
+                yield ir.InsertionPoint.at_block_begin(node.scope.block)
+            else:
+                yield ir.InsertionPoint(node.op) if node is node.scope.terminator else after(node.op)
+        for edge in lifetime.dying_edges:
+            if edge not in self._blocks:
+                self._blocks[edge] = _block_on(*edge)
+            yield ir.InsertionPoint.at_block_begin(self._blocks[edge])
+
+
+def _block_on(scope: Scope, number: int) -> ir.Block:
+    target = scope.successors[number].block
+    return target if len(target.predecessors) == 1 else split_edge(scope.terminator.op, number).block

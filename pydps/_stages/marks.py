@@ -1,0 +1,145 @@
+"""Marks ops for the PDLL patterns, and clears away what those will leave without a use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from mlir import ir
+
+from pydps._analysis.ledger import Ledger
+from pydps._mlir.ops import DYNAMIC, Builder, address_of, after, defining_op, nested_ops, uses_of
+
+TO_ARG = "pydps.to_arg"
+TO_TARGET = "pydps.to_target"
+PLACE = "pydps.place"
+DEAD = "pydps.dead"
+UNUSED = "pydps.unused"
+_PLACING = (TO_ARG, TO_TARGET, PLACE)
+
+ALLOCATIONS = ("memref.alloc", "memref.alloca")
+_PURE_OPS = frozenset(
+    {
+        "affine.apply",
+        "affine.max",
+        "affine.min",
+        "memref.cast",
+        "memref.collapse_shape",
+        "memref.dim",
+        "memref.expand_shape",
+        "memref.get_global",
+        "memref.reinterpret_cast",
+        "memref.reshape",
+        "memref.subview",
+        "memref.transpose",
+        "memref.view",
+    }
+)
+
+
+def is_pure(op: ir.Operation) -> bool:
+    name = op.name
+    return name in _PURE_OPS or (name.startswith(("arith.", "index.")) and len(op.results) == 1)
+
+
+def strip_marks(module: ir.Operation) -> None:
+    for op in nested_ops(module):
+        attributes = op.attributes
+        for mark in (*_PLACING, DEAD, UNUSED):
+            if mark in attributes:
+                del attributes[mark]
+
+
+def _is_doomed(op: ir.Operation) -> bool:
+    return DEAD in op.attributes or UNUSED in op.attributes
+
+
+class Marks:
+    """Call `sweep` after each batch of changes. It may erase any view or scalar op."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self._suspects: dict[ir.Value, None] = {}
+
+    def retire(self, op: ir.Operation, mark: str = DEAD) -> None:
+        op.attributes[mark] = ir.UnitAttr.get()
+        self.ledger.retired.add(address_of(op))
+        self.suspect(op.operands)
+
+    def place(self, allocation: ir.Value, home: ir.Value) -> None:
+        op = allocation.owner.operation
+        self.place_by(Builder(after(op), op.location).copy(home, allocation), allocation, PLACE)
+
+    def place_by(self, copy: ir.Operation, allocation: ir.Value, mark: str) -> None:
+        self.retire(copy, mark)
+        self.ledger.placed[allocation] = copy
+
+    def suspect(self, values: Iterable[ir.Value]) -> None:
+        """These may have lost their last use."""
+        self._suspects.update(dict.fromkeys(values))
+
+    def forget(self, values: Iterable[ir.Value]) -> None:
+        """These are about to be erased."""
+        for value in values:
+            self._suspects.pop(value, None)
+
+    def replace(self, op: ir.Operation, value: ir.Value) -> None:
+        """Erase an op that has one result."""
+        op.result.replace_all_uses_with(value)
+        self.forget([op.result])
+        self.suspect([value, *op.operands])
+        op.erase()
+
+    def stand_in(self, type_: ir.Type, user: ir.Operation) -> ir.Value:
+        """An operand for an op that only has to verify until PDLL erases it."""
+        placeholder = Builder.before(user).placeholder(type_)
+        self.retire(placeholder, UNUSED)
+        return placeholder.result
+
+    def release(self, value: ir.Value) -> None:
+        """`value` has moved, so the retired ops that use it may now come before it."""
+        for user, number in uses_of(value):
+            if _is_doomed(user):
+                user.operands[number] = self.stand_in(value.type, user)
+            elif any(mark in user.attributes for mark in _PLACING):
+                allocation = user.operands[1 if PLACE in user.attributes else 0]
+                user.move_after(allocation.owner.operation)
+
+    def give_type(self, allocation: ir.Value, type_: ir.Type) -> ir.Value:
+        """Retype an allocation that is to be replaced, and let go of its sizes."""
+        op, ledger = allocation.owner.operation, self.ledger
+        sizes, symbols = type_.shape.count(DYNAMIC), type_.affine_map.n_symbols
+        if not (sizes or symbols or len(op.operands)):
+            allocation.set_type(type_)
+            return allocation
+        unknown = self.stand_in(ir.IndexType.get(), op)
+        new = Builder.before(op).alloc(type_, [unknown] * sizes, [unknown] * symbols, name=op.name)
+        if allocation in ledger.placed:
+            ledger.placed[new] = ledger.placed.pop(allocation)
+        ledger.introduced.discard(address_of(op))
+        ledger.owed_frees.discard(allocation)
+        self.replace(op, new)
+        return new
+
+    def sweep(self) -> None:
+        while self._suspects:
+            value, _ = self._suspects.popitem()
+            op = defining_op(value)
+            if op is None:
+                continue
+            if value in self.ledger.placed:
+                self._drop_if_unused(op)
+            elif is_pure(op) and all(_is_doomed(use.owner.operation) for use in value.uses):
+                self.release(value)
+                self.suspect(op.operands)
+                op.erase()
+
+    def _drop_if_unused(self, allocation: ir.Operation) -> None:
+        copy = self.ledger.placed[allocation.result]
+        users = (use.owner.operation for use in allocation.result.uses)
+        if all(user == copy or _is_doomed(user) for user in users):
+            del self.ledger.placed[allocation.result]
+            for mark in _PLACING:
+                if mark in copy.attributes:
+                    del copy.attributes[mark]
+            self.retire(copy)
+            self.retire(allocation, UNUSED)

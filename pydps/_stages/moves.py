@@ -1,0 +1,124 @@
+"""Makes the IR follow what has moved in a model, and what has changed its type there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from mlir import ir
+
+from pydps._analysis.graphs import post_order
+from pydps._analysis.model import Input, Query, View
+from pydps._analysis.motion import Motion
+from pydps._analysis.order import Node
+from pydps._analysis.routes import Step, Verb
+from pydps._mlir.layouts import encoded
+from pydps._mlir.ops import Builder, integer
+from pydps._stages.emit import Emitter
+from pydps._stages.marks import ALLOCATIONS, Marks
+
+
+def apply_motion(motion: Motion, marks: Marks, steps: Mapping[View, Step]) -> None:
+    """Move the ops, and build the views in `steps`, which exist only in the model so far."""
+    moved = [view for view in parents_first(motion.views) if view.is_moved]
+    anchors = _Anchors(motion, moved)
+    for raised in motion.ops:
+        anchors.pin(raised.place, before=anchors.at(raised.follower))
+    for view in moved:
+        anchor = anchors.at(view.place)
+        if view in steps:
+            view.value = _build(view, steps[view], anchor)
+        else:
+            _move(marks, view.value.owner.operation, anchor, view.inputs or ())
+    # A raised op comes after the views that were put at its place.
+    for raised in {raised.old.address: raised for raised in motion.ops}.values():
+        _move(marks, raised.old.op, anchors.at(raised.place), raised.inputs)
+    for view in moved:
+        marks.release(view.value)
+    anchors.erase()
+
+
+def parents_first(views: Mapping[View, None]) -> list[View]:
+    return post_order(views, lambda view: [view.parent] if view.parent in views else [])
+
+
+class _Anchors:
+    """The op before which each place is. Where that op moves, a placeholder keeps the spot."""
+
+    def __init__(self, motion: Motion, moved: list[View]) -> None:
+        model = motion.model
+        leaving = {model.definition_of(view.value).address for view in moved if view.value}
+        leaving.update(op.old.address for op in motion.ops)
+        self._placeholders: dict[Node, ir.Operation] = {}
+        for node in (*(view.place for view in moved), *(op.follower for op in motion.ops)):
+            is_original = model.nodes.get(node.address) is node
+            if is_original and node.address in leaving and node not in self._placeholders:
+                self.pin(node, before=node.op)
+
+    def pin(self, node: Node, before: ir.Operation) -> None:
+        self._placeholders[node] = Builder.before(before).placeholder(ir.IndexType.get())
+
+    def at(self, node: Node) -> ir.Operation:
+        return self._placeholders.get(node) or node.op
+
+    def erase(self) -> None:
+        for placeholder in self._placeholders.values():
+            placeholder.erase()
+
+
+def _move(marks: Marks, op: ir.Operation, anchor: ir.Operation, inputs: Iterable[Input]) -> None:
+    op.move_before(anchor)
+    emitter = Emitter(Builder.before(op))
+    for scalar in inputs:
+        if scalar.definition is None:
+            marks.suspect([op.operands[scalar.operand]])
+            op.operands[scalar.operand] = emitter.value(scalar.expr)
+
+
+def _build(view: View, step: Step, anchor: ir.Operation) -> ir.Value:
+    assert view.parent is not None and view.layout is not None
+    source = view.parent.value
+    builder = Builder(ir.InsertionPoint(anchor), anchor.location)
+    sizes = Emitter(builder).values(scalar.expr for scalar in view.inputs or ())
+    shape = ir.DenseI64ArrayAttr.get(encoded(view.layout.shape))
+    groups = ir.ArrayAttr.get([ir.ArrayAttr.get(list(map(integer, g))) for g in step.groups])
+    attributes = {}
+    if step.verb in (Verb.COLLAPSE, Verb.EXPAND):
+        attributes["reassociation"] = groups
+    if step.verb is Verb.EXPAND:
+        attributes["static_output_shape"] = shape
+    elif step.verb is Verb.TRANSPOSE:
+        attributes["permutation"] = ir.AffineMapAttr.get(ir.AffineMap.get_permutation(step.groups[0]))
+    elif step.verb is Verb.REPEAT:
+        attributes = {
+            "operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 0, len(sizes), 0]),
+            "static_offsets": ir.DenseI64ArrayAttr.get([0] * len(view.shape)),
+            "static_sizes": shape,
+            "static_strides": ir.DenseI64ArrayAttr.get(step.groups[0]),
+        }
+    type_ = view.layout.as_type(source.type)
+    return builder.op(step.verb.value, [source, *sizes], [type_], attributes).result
+
+
+def apply_types(views: Mapping[View, None], marks: Marks) -> None:
+    """Give each view the layout that it has in the model."""
+    for view in parents_first(views):
+        op = view.value.owner.operation
+        if view.parent is None or view.layout is None:
+            continue
+        if op.name in ALLOCATIONS:
+            view.value = marks.give_type(view.value, view.parent.value.type)
+        else:
+            view.value.set_type(view.layout.as_type(view.value.type))
+
+
+def erase_idle_casts(views: Iterable[View], marks: Marks) -> None:
+    for view in views:
+        op = view.value.owner.operation
+        if op.name == "memref.cast" and op.operands[0].type == view.value.type:
+            marks.replace(op, op.operands[0])
+
+
+def answer_queries(queries: Iterable[Query], marks: Marks) -> None:
+    """Compute what these `dim` ops ask, without their buffer."""
+    for node, size in queries:
+        marks.replace(node.op, Emitter(Builder.before(node.op)).value(size))

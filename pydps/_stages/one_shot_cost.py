@@ -1,0 +1,41 @@
+"""Tells when One-Shot Bufferize should skip its analysis.
+
+The analysis is quadratic in the uses of tensors that share a buffer. Without it One-Shot copies
+before each write, and copy removal, which is linear, takes those copies out again.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from mlir import ir
+
+from pydps._mlir.ops import is_tensor
+from pydps._stages.tensors.links import MATERIALIZE, destination_index
+
+_MAX_USES = 300
+_VIEWS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape", "tensor.extract_slice")
+
+
+def analysis_is_too_slow(ops: Sequence[ir.Operation]) -> bool:
+    if len(ops) < _MAX_USES:
+        return False
+    uses: Counter[ir.Value] = Counter()
+    origins: dict[ir.Value, ir.Value] = {}
+    for op in ops:
+        name = op.name
+        if name.startswith(("linalg.", "tensor.", "vector.transfer", "func.call")):
+            tensors = [origins.get(value, value) for value in op.operands]
+            uses.update(tensors)
+            index = 0 if name in _VIEWS else destination_index(op, 0)
+            if index is not None and len(op.results):
+                origins[op.results[0]] = tensors[index]
+    return any(count > _MAX_USES and is_tensor(value.type) for value, count in uses.items())
+
+
+def relies_on_analysis(op: ir.Operation) -> bool:
+    """The op promises an update in place, which only the analysis delivers."""
+    if op.name == MATERIALIZE:
+        return bool(len(op.results))
+    return bool(op.name == "bufferization.to_tensor" and "writable" in op.attributes)

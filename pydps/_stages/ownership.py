@@ -1,0 +1,129 @@
+"""Decides which arguments a function may overwrite, and which of them receive a result."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from pydps._analysis.functions import Function
+from pydps._analysis.program import Program
+from pydps._errors import Error
+from pydps._mlir.diagnostics import format_diagnostic, printable
+from pydps._mlir.ops import defining_op, is_tensor
+from pydps._options import ALLOC_TO_ARG, Donation
+from pydps._stages.signatures import SIZE_SUFFIXES, original_result_numbers, returned_in
+from pydps._stages.tensors.arguments import is_pure_destination, writability
+from pydps._stages.tensors.functions import returns_of
+from pydps._stages.tensors.links import chain_start
+
+
+def assign_ownership(program: Program) -> list[tuple[Function, int]]:
+    """Reads the input as it came, before any lowering. Returns the pure destinations."""
+    for donation in program.options.donate:
+        _donate(program, _function_of(program, donation), donation)
+    pure_destinations = []
+    for group in reversed(program.groups):
+        for function in group:
+            if not function.has_fixed_signature and any(is_tensor(a.type) for a in function.arguments):
+                if ALLOC_TO_ARG in program.options.patterns:
+                    pure_destinations += [(function, n) for n in _find_homes(function)]
+                _set_writability(function)
+    return pure_destinations
+
+
+def _function_of(program: Program, donation: Donation) -> Function:
+    defined = [function for function in program.functions if function.has_body]
+    if donation.function is None:
+        found = [f for f in defined if f.is_public and not f.name.endswith(SIZE_SUFFIXES)]
+        problem = f"{len(found)} functions are public; name one, as in @name:{donation}"
+    else:
+        found = [function for function in defined if function.name == donation.function]
+        problem = f"{len(found) or 'no'} functions with a body have that name"
+    if len(found) != 1:
+        raise Error(printable(f"error: cannot donate {donation}: {problem}"))
+    return found[0]
+
+
+def refuse_donation(program: Program, function: Function, what: object, problem: str) -> Error:
+    position = program.locate(function.op.location)
+    return Error(format_diagnostic(position, "error", f"cannot donate {what}: {problem}"))
+
+
+def _donate(program: Program, function: Function, donation: Donation) -> None:
+    arguments, numbers = function.arguments, original_result_numbers(function)
+    name, argument = f"@{function.name}", donation.argument
+    if argument >= len(arguments):
+        problem = f"{name} has {len(arguments)} arguments, counted from 0"
+    elif donation.result in returned_in(function.argument_attributes()[argument]):
+        return  # An earlier run did it.
+    elif donation.result not in numbers:
+        problem = f"{name} does not return a result {donation.result}; they count from 0"
+    elif function.has_fixed_signature:
+        problem = f"the signature of {name} is fixed"
+    else:
+        result = numbers.index(donation.result)
+        given, wanted = arguments[argument].type, function.result_types[result]
+        others = {r: a for r, a in function.donations.items() if (r, a) != (result, argument)}
+        if not _can_hold(given, wanted):
+            problem = f"the argument is {given} and the result is {wanted}"
+        elif result in others or argument in others.values():
+            problem = "another donation has that argument or that result"
+        else:
+            function.donations[result] = argument
+            return
+    raise refuse_donation(program, function, donation, problem)
+
+
+def _can_hold(argument: ir.Type, result: ir.Type) -> bool:
+    def form(type_: ir.Type) -> object:
+        return type_.shape, type_.element_type, getattr(type_, "memory_space", None)
+
+    is_ranked = all(isinstance(t, ir.MemRefType | ir.RankedTensorType) for t in (argument, result))
+    return is_ranked and form(argument) == form(result)
+
+
+def _find_homes(function: Function) -> list[int]:
+    """Find the tensor results that are an argument, or are computed in one."""
+    numbers = {argument: number for number, argument in enumerate(function.arguments)}
+    returns, tags, pure = returns_of(function.op), function.argument_attributes(), []
+    unchanged = {}
+    for result, type_ in enumerate(function.result_types):
+        if not is_tensor(type_) or result in function.donations:
+            continue
+        values = {_before_calls(function, op.operands[result]) for op in returns}
+        starts = set(map(chain_start, values))
+        argument = next(iter(starts), None)
+        number = numbers.get(argument) if len(starts) == 1 else None
+        if number is None or number in function.donations.values():
+            continue
+        is_writable = writability(tags[number])
+        if values == starts:
+            unchanged[result] = number
+        elif is_writable or (is_writable is None and is_pure_destination(argument)):
+            function.donations[result] = number
+            pure += [] if is_writable else [number]
+    donated = set(function.donations.values())
+    function.passed_through = {r: n for r, n in unchanged.items() if n not in donated}
+    return pure
+
+
+def _before_calls(function: Function, value: ir.Value) -> ir.Value:
+    """Look through the calls that return `value` as they got it."""
+    while (op := defining_op(value)) is not None and op.name == "func.call":
+        callee = function.callee_of(op)
+        argument = callee and callee.passed_through.get(ir.OpResult(value).result_number)
+        if not isinstance(argument, int):
+            break
+        value = op.operands[argument]
+    return value
+
+
+def _set_writability(function: Function) -> None:
+    kept = {*function.donations.values(), *function.passed_through.values()}
+    tags = function.argument_attributes()
+    for number, argument in enumerate(function.arguments):
+        if not is_tensor(argument.type) or number in function.donations.values():
+            continue
+        if writability(tags[number]) and argument.type.has_rank and number not in kept:
+            function.clobberable.add(number)
+        else:
+            function.read_only.add(number)
