@@ -46,7 +46,9 @@ def agreed(exprs: Sequence[Expr]) -> Expr | None:
 
 def empty_summary(function: Function) -> Summary:
     """Where the search for a recursive function's summary starts."""
-    ranks = [getattr(type_, "rank", 0) if is_buffer(type_) else 1 for type_ in function.result_types]
+    ranks = [
+        getattr(type_, "rank", 0) if is_buffer(type_) else 1 for type_ in function.result_types
+    ]
     return Summary({}, tuple(Returned(numbers=(PENDING,) * rank) for rank in ranks))
 
 
@@ -155,7 +157,11 @@ def _use_of(model: Model, storage: Storage) -> Use:
 
 def _is_overwritten_first(model: Model, storage: Storage) -> bool:
     first = next((access for access in storage.accesses if access.effect != USE), None)
-    if first is None or storage.kind is not Kind.ARGUMENT or first.node.scope is not model.body.scopes[0]:
+    if (
+        first is None
+        or storage.kind is not Kind.ARGUMENT
+        or first.node.scope is not model.body.scopes[0]
+    ):
         return False
     together = between(storage.accesses, first.node.position, first.node.position)
     return not any(access.effect & READ for access in together) and any(
@@ -168,7 +174,9 @@ def _returned(model: Model, number: int, numbering: dict[Storage, int]) -> Retur
     values = [node.op.operands[number] for node in model.returns]
     if not values or not is_buffer(values[0].type):
         if values:
-            return Returned(numbers=(_from_arguments(model, [model.indices.of(v) for v in values]),))
+            return Returned(
+                numbers=(_from_arguments(model, [model.indices.of(v) for v in values]),)
+            )
         return Returned()
     views = [model.views[value] for value in values]
     roots = {storage for view in views for storage, _ in view.storage.backing()}
@@ -188,7 +196,9 @@ def _returned(model: Model, number: int, numbering: dict[Storage, int]) -> Retur
 
 def _from_arguments(model: Model, exprs: Sequence[Expr]) -> Expr | None:
     expr = agreed(exprs)
-    return expr if expr is not None and (expr == PENDING or is_known_on_entry(model, expr)) else None
+    return (
+        expr if expr is not None and (expr == PENDING or is_known_on_entry(model, expr)) else None
+    )
 
 
 def is_known_on_entry(model: Model, expr: Expr) -> bool:

@@ -15,13 +15,23 @@ from dataclasses import dataclass, field
 
 from pydps._analysis.graphs import post_order
 from pydps._analysis.ledger import Ledger
-from pydps._analysis.model import FREE, READ, USE, WRITE, Access, Carrier, Kind, Model, Storage, View
+from pydps._analysis.model import (
+    FREE,
+    READ,
+    WRITE,
+    Access,
+    Carrier,
+    Kind,
+    Model,
+    Storage,
+    View,
+)
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node, dominates, enclosing_scopes, may_follow
 from pydps._analysis.overlap import Overlaps
 from pydps._analysis.reasons import Reason
-from pydps._analysis.symbolic import at_most, leaves_of
 from pydps._analysis.regions import WHOLE
+from pydps._analysis.symbolic import at_most, leaves_of
 from pydps._options import Options
 
 
@@ -89,7 +99,12 @@ class _Tangle:
     """Local buffers, and the joins, selects and views that tie them together."""
 
     def __init__(
-        self, plan: JoinPlan, ledger: Ledger, options: Options, carriers: list[Carrier], members: list[Storage]
+        self,
+        plan: JoinPlan,
+        ledger: Ledger,
+        options: Options,
+        carriers: list[Carrier],
+        members: list[Storage],
     ) -> None:
         self._plan, self._model, self._ledger = plan, plan.motion.model, ledger
         self._options, self._members = options, dict.fromkeys(members)
@@ -115,7 +130,10 @@ class _Tangle:
         edges = [(carrier, edge) for carrier in self._inner for edge in carrier.incoming]
         may_copy = is_value or (
             is_clean
-            and all(s in self._receivers and all(r.is_local for r, _ in s.backing()) for s in handed_over)
+            and all(
+                s in self._receivers and all(r.is_local for r, _ in s.backing())
+                for s in handed_over
+            )
             and all(self._is_moved(edge) or self._never_changes(edge) for _, edge in edges)
         )
         has_slots = may_copy and all(map(self._can_have_slot, self._inner))
@@ -129,7 +147,9 @@ class _Tangle:
             self._plan.slots += self._inner
         elif is_value and all(map(_is_allocatable, self._inner)):
             for carrier in self._inner:
-                (self._plan.slots if self._can_have_slot(carrier) else self._plan.owners).append(carrier)
+                (self._plan.slots if self._can_have_slot(carrier) else self._plan.owners).append(
+                    carrier
+                )
         else:
             return
         if is_clean:

@@ -105,7 +105,9 @@ def _fold(plan: Plan, transfer: Transfer) -> None:
     source, target, axes = transfer
     if is_whole_temporary(target) and (birth := target.storage.birth):
         temporary = target.storage
-        proposal = Proposal(plan.setting, target, source, temporary, temporary.accesses, birth, axes)
+        proposal = Proposal(
+            plan.setting, target, source, temporary, temporary.accesses, birth, axes
+        )
         if source.index == target.index:
             # Only unit axes move, so it is a copy through a reshape.
             proposal.axes = None

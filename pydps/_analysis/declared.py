@@ -72,7 +72,9 @@ def _effects(where: str, entry: Any) -> Effects:
     operands: dict[int, int] = {}
     for key, effect in _OPERAND_KEYS.items():
         numbers = entry.get(key, [])
-        if not isinstance(numbers, list | tuple) or not all(type(n) is int and n >= 0 for n in numbers):
+        if not isinstance(numbers, list | tuple) or not all(
+            type(n) is int and n >= 0 for n in numbers
+        ):
             raise ValueError(f"'{key}' in {where} must be a list of operand numbers, from 0")
         for number in numbers:
             operands[number] = operands.get(number, USE) | effect

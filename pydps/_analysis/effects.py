@@ -72,7 +72,9 @@ def _vector(recorder: Recorder, access: Access, op: ir.Operation, number: int) -
         return
     sizes = [1] * rank
     if is_transfer:
-        for axis, size in zip(op.attributes["permutation_map"].value.results, vector.shape, strict=True):
+        for axis, size in zip(
+            op.attributes["permutation_map"].value.results, vector.shape, strict=True
+        ):
             if isinstance(axis, ir.AffineDimExpr):
                 sizes[axis.position] = size
     else:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
 from mlir import ir
 
+from pydps._analysis.convention import RESULT, RESULT_DIMS, WORKSPACE
 from pydps._analysis.graphs import components
 from pydps._analysis.symbolic import Expr
 from pydps._mlir.ops import nested_ops
@@ -116,6 +117,20 @@ class Function:
     @property
     def result_types(self) -> list[ir.Type]:
         return list(self.op.attributes["function_type"].value.results)
+
+    @property
+    def workspace(self) -> int | None:
+        """The number of its workspace argument."""
+        return next(
+            (n for n, tags in enumerate(self.argument_attributes()) if WORKSPACE in tags), None
+        )
+
+    def sizes_follow_from_inputs(self, leaves: Collection[ir.Value]) -> bool:
+        """A size function does not get the out-params, so it can only ask another about them."""
+        if not leaves or self.name + RESULT_DIMS in self.siblings:
+            return True
+        tags = self.argument_attributes()
+        return not any(RESULT in tags[ir.BlockArgument(leaf).arg_number] for leaf in leaves)
 
     def argument_attributes(self) -> list[dict[str, ir.Attribute]]:
         return self._attribute_lists("arg_attrs", len(self.arguments))

@@ -56,7 +56,9 @@ class Indices:
         """`statics`, with each dynamic entry taken from the front of `values`."""
         return [self.of(values.pop(0)) if number == DYNAMIC else number for number in statics]
 
-    def of_map(self, map_: ir.AffineMap, operands: Sequence[ir.Value], depth: int = 0) -> list[Expr]:
+    def of_map(
+        self, map_: ir.AffineMap, operands: Sequence[ir.Value], depth: int = 0
+    ) -> list[Expr]:
         values = [self.of(operand, depth) for operand in operands]
         return [self._of_affine(result, values, map_.n_dims) for result in map_.results]
 

@@ -180,12 +180,18 @@ class _Simulation:
                 state.defined[side] = {region: None}
         is_private = not (self._q.rivals or self._is_live_on_exit or self._home.pin)
         while True:
-            if cursors[TEMPORARY] == len(own) and not state.stale[HOME] and not state.ended[TEMPORARY]:
+            if (
+                cursors[TEMPORARY] == len(own)
+                and not state.stale[HOME]
+                and not state.ended[TEMPORARY]
+            ):
                 return state
             is_home_over = cursors[HOME] == len(homes) and not state.ended[HOME]
             if is_home_over and is_private and not state.stale[TEMPORARY]:
                 return state
-            pending = [a[n].node for (_, a), n in zip(self._lists, cursors, strict=True) if n < len(a)]
+            pending = [
+                a[n].node for (_, a), n in zip(self._lists, cursors, strict=True) if n < len(a)
+            ]
             if not pending:
                 return state
             node = lifted(min(pending, key=lambda node: node.position), base.depth)
@@ -382,7 +388,9 @@ class _Simulation:
         for first, second in _pairs_with_a_write(real):
             sides = {first.side, second.side}
             is_new = sides <= was_private if len(sides) == 1 else TEMPORARY in sides
-            if is_new and not all(are_disjoint(first.region, o.region(second.region)) for o in others):
+            if is_new and not all(
+                are_disjoint(first.region, o.region(second.region)) for o in others
+            ):
                 raise _Conflict(Reason.PARALLEL, loop.node)
 
 

@@ -7,14 +7,25 @@ from dataclasses import dataclass, field
 
 from pydps._analysis.functions import Overlap
 from pydps._analysis.interference import Question, find_conflict
-from pydps._analysis.model import FREE, READ, WRITE, Access, Kind, Model, Storage, Transfer, View, between
+from pydps._analysis.model import (
+    FREE,
+    READ,
+    WRITE,
+    Access,
+    Kind,
+    Model,
+    Storage,
+    Transfer,
+    View,
+    between,
+)
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node
 from pydps._analysis.overlap import Overlaps
 from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.regions import WHOLE, Region, are_disjoint, are_same, nested, squeezed
 from pydps._analysis.routes import Route, retyping, route_between
-from pydps._mlir.layouts import Layout, element_bytes
+from pydps._mlir.layouts import Layout, element_bytes, memory_space_of
 from pydps._options import Options
 
 _MAX_INITIALIZERS = 4
@@ -110,13 +121,15 @@ def types_are_supported(proposal: Proposal) -> Refusal | None:
 
 def memory_spaces_agree(proposal: Proposal) -> Refusal | None:
     own, other = proposal.own.view.value.type, proposal.other.view.value.type
-    return None if own.memory_space == other.memory_space else Refusal(Reason.MEMORY_SPACE)
+    return None if memory_space_of(own) == memory_space_of(other) else Refusal(Reason.MEMORY_SPACE)
 
 
 def home_takes_the_writes(proposal: Proposal) -> Refusal | None:
     home = proposal.home
     is_writable = home.is_writable and all(root.is_writable for root, _ in home.backing())
-    is_frozen = any(r.capture and r.capture.reason is Reason.BEHIND_TENSOR for r, _ in home.backing())
+    is_frozen = any(
+        r.capture and r.capture.reason is Reason.BEHIND_TENSOR for r, _ in home.backing()
+    )
     if is_writable and not is_frozen and proposal.axes is None:
         return None
     for access in proposal.accesses:
@@ -174,7 +187,9 @@ def _movable_initializer(proposal: Proposal, node: Node) -> list[Access] | None:
     accesses = [fill.target] if fill else [copy.target, copy.source] if copy else []
     if not accesses or node.scope is not birth.scope or birth.room < _MIN_ROOM:
         return None
-    if node.position <= birth.position or setting.motion.input_obstacle([fill.value] if fill else [], node, birth):
+    if node.position <= birth.position or setting.motion.input_obstacle(
+        [fill.value] if fill else [], node, birth
+    ):
         return None
     earlier = {moved[0].node for moved in proposal.initializers}
     for access in accesses:
@@ -182,11 +197,17 @@ def _movable_initializer(proposal: Proposal, node: Node) -> list[Access] | None:
         clashing = READ | WRITE | FREE if access.effect & WRITE else WRITE | FREE
         if storage is proposal.temporary or setting.motion.obstacle(access.view, birth):
             return None
-        if storage.kind is Kind.ALIAS or setting.overlaps.is_touched(storage, clashing, birth.position, node.position):
+        if storage.kind is Kind.ALIAS or setting.overlaps.is_touched(
+            storage, clashing, birth.position, node.position
+        ):
             return None
         for passed in between(storage.accesses, birth.position, node.position):
             is_passed = passed.node is not node and passed.node not in earlier
-            if is_passed and passed.effect & clashing and not are_disjoint(passed.region, access.region):
+            if (
+                is_passed
+                and passed.effect & clashing
+                and not are_disjoint(passed.region, access.region)
+            ):
                 return None
     return None if copy and copy.source.storage is proposal.home else accesses
 

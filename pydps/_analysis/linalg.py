@@ -89,7 +89,9 @@ def _moved_axes(axes: tuple[Axes, ...], shapes: _Shapes) -> Axes | None:
     long = [loop for loop, size in zip(source, source_shape, strict=False) if size != 1]
     if None in long or len(set(long)) < len(long) or not set(long) <= set(target):
         return None
-    return tuple(source.index(loop) if loop is not None and loop in source else None for loop in target)
+    return tuple(
+        source.index(loop) if loop is not None and loop in source else None for loop in target
+    )
 
 
 def accesses_among(body: Sequence[ir.Operation]) -> list[ir.Operation] | None:

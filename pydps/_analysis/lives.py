@@ -52,7 +52,9 @@ def _split(
     return [life for lives, _ in parts for life in lives], parts[0][1]
 
 
-def _split_scope(storage: Storage, accesses: list[Access], depth: int) -> tuple[list[Life], list[Access]]:
+def _split_scope(
+    storage: Storage, accesses: list[Access], depth: int
+) -> tuple[list[Life], list[Access]]:
     lives: list[Life] = []
     leading: list[list[Access]] = []
     for node, group in groupby(accesses, key=lambda access: lifted(access.node, depth)):

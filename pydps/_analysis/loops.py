@@ -58,7 +58,10 @@ def _ranges(indices: Indices, op: ir.Operation) -> Sequence[_Range]:
         return [(*bounds, attributes["step"].value)]
     if op.name == "scf.forall":
         names = ("staticLowerBound", "staticUpperBound", "staticStep")
-        parts = [indices.mixed(attributes[name], group) for name, group in zip(names, groups, strict=True)]
+        parts = [
+            indices.mixed(attributes[name], group)
+            for name, group in zip(names, groups, strict=True)
+        ]
     else:
         parts = [[indices.of(value) for value in group] for group in groups]
     return list(zip(*parts, strict=True))
@@ -69,9 +72,9 @@ def varies_in(model: Model, loop: Construct, expr: Expr) -> bool:
 
 
 def _is_inside(definition: Node, loop: Construct) -> bool:
-    return loop.scopes[0].entry.position <= definition.position <= loop.scopes[-1].terminator.end and (
-        loop.node is not None or definition.scope is not loop.scopes[0]
-    )
+    return loop.scopes[0].entry.position <= definition.position <= loop.scopes[
+        -1
+    ].terminator.end and (loop.node is not None or definition.scope is not loop.scopes[0])
 
 
 class OtherIteration:
@@ -98,7 +101,9 @@ class OtherIteration:
         if atom not in self._twins:
             loop, earlier = self._loop, atom.other_iteration_of
             # A twin already stands for any iteration of its loop, and of the loops inside that.
-            is_twin = earlier is not None and (earlier is loop or _is_inside(loop.scopes[0].entry, earlier))
+            is_twin = earlier is not None and (
+                earlier is loop or _is_inside(loop.scopes[0].entry, earlier)
+            )
             is_kept = is_twin or not varies_in(self._model, loop, atom.expr)
             self._twins[atom] = atom.expr if is_kept else self._new_twin(atom)
         return self._twins[atom]
@@ -127,7 +132,11 @@ def find_kills(model: Model, writes: dict[Construct, list[Access]]) -> None:
             swept: Region | None = write.region
             for induction in loop.inductions:
                 swept = _swept(swept, induction) if swept else None
-            if swept is None or not loop.inductions or any(varies_in(model, loop, n) for n in numbers_in(swept)):
+            if (
+                swept is None
+                or not loop.inductions
+                or any(varies_in(model, loop, n) for n in numbers_in(swept))
+            ):
                 continue
             inside = between(write.storage.accesses, node.position, node.end)
             if all(_cannot_see_old(read, write, swept) for read in inside):

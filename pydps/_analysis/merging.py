@@ -101,7 +101,9 @@ def step_inputs(step: Step) -> list[Input]:
 
 def _inherit_constraints(home: Storage, temporary: Storage) -> None:
     home.needs_identity = home.needs_identity or temporary.needs_identity
-    home.rely_on_alignment(temporary.needs_alignment, temporary.alignment if relies_on_alignment(temporary) else 1)
+    home.rely_on_alignment(
+        temporary.needs_alignment, temporary.alignment if relies_on_alignment(temporary) else 1
+    )
 
 
 def _join(proposal: Proposal) -> None:

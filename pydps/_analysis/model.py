@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -270,7 +271,9 @@ class Carrier:
     def place(self) -> Node:
         """What is defined before this place is the same buffer in all rounds and branches."""
         is_block_argument = self.join.edges[0].successor is not None
-        return self.views[0].place if is_block_argument else self.construct.node or self.views[0].place
+        return (
+            self.views[0].place if is_block_argument else self.construct.node or self.views[0].place
+        )
 
     def inner_allocations(self) -> list[Storage]:
         """The buffers that it carries out of the scope that allocates them."""
@@ -304,6 +307,10 @@ class Model:
     returns: list[Node] = field(default_factory=list)
     # Allocations and copies of a kind that the model does not describe.
     left_alone: list[Node] = field(default_factory=list)
+
+    @cached_property
+    def has_workspace(self) -> bool:
+        return self.function.workspace is not None
 
     def definition_of(self, value: ir.Value) -> Node:
         op = defining_op(value)

@@ -36,7 +36,11 @@ class Motion:
         for step, target in _climb(view, place):
             if step.inputs is None:
                 return step.place
-            if step.parent is None and target.scope is not step.place.scope and _is_tied(step.storage):
+            if (
+                step.parent is None
+                and target.scope is not step.place.scope
+                and _is_tied(step.storage)
+            ):
                 return step.place
             if blocker := self.input_obstacle(step.inputs, step.place, target):
                 return blocker

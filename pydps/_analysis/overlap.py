@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from pydps._analysis.convention import RESULT, WORKSPACE
 from pydps._analysis.functions import Overlap
 from pydps._analysis.model import FREE, WRITE, Access, CallSite, Kind, Model, Storage, between
 from pydps._analysis.regions import are_disjoint
 
-_EXCLUSIVE_TAGS = frozenset({"bufferize.result", "pydps.result", "pydps.workspace"})
+_EXCLUSIVE_TAGS = frozenset({"bufferize.result", RESULT, WORKSPACE})
 _VAGUE = (Kind.UNKNOWN, Kind.WORLD)
 
 
@@ -91,7 +92,9 @@ class Overlaps:
             if access.effect & (WRITE | FREE):
                 for other_key, other in actuals:
                     pair = frozenset((key, other_key))
-                    overlap = self._of_accesses(access, other) if key != other_key else Overlap.NEVER
+                    overlap = (
+                        self._of_accesses(access, other) if key != other_key else Overlap.NEVER
+                    )
                     if overlap > site.callee.overlaps.get(pair, Overlap.NEVER):
                         site.callee.overlaps[pair] = overlap
                         is_news = True

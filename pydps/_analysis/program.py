@@ -39,6 +39,7 @@ class Program:
         self.symbols = Symbols()
         self.layouts: dict[ir.Type, Layout | None] = {}
         self.known_maps: KnownMaps = {}
+        self._type_names: dict[ir.Type, str] = {}
         self._structures: dict[int, Structure | None] = {}
 
     def structure_of(self, node: Node) -> Structure | None:
@@ -48,6 +49,11 @@ class Program:
             is_on_buffers = len(op.regions) and not len(op.results)
             known[node.address] = structure_of(op, self.known_maps) if is_on_buffers else None
         return known[node.address]
+
+    def type_name(self, type_: ir.Type) -> str:
+        if type_ not in self._type_names:
+            self._type_names[type_] = str(type_)
+        return self._type_names[type_]
 
     def scan(self, function: Function) -> Model:
         return scan(self, function)
@@ -69,7 +75,9 @@ class Program:
             ]
             is_news = True
             while is_news:
-                news = [over.pass_to_callee(site) for model, over in callers for site in model.calls]
+                news = [
+                    over.pass_to_callee(site) for model, over in callers for site in model.calls
+                ]
                 is_news = group[0].is_recursive and any(news)
         return {function: models[function] for group in self.groups for function in group}
 

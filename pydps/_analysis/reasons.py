@@ -93,6 +93,11 @@ class Reason(Enum):
         "",
         "use a ranked buffer with a strided layout",
     )
+    NOT_MODELED = (
+        "pydps leaves this op alone",
+        "",
+        "spell it as memref.alloc and memref.copy",
+    )
     PATTERN_OFF = ("the pattern that removes it is switched off", "", "add it to --patterns")
     INTERMEDIATE = ("it holds an intermediate value", "", "--workspace")
     DATA_DEPENDENT_SIZE = (

@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING
 
 from mlir import ir
 
-from pydps._analysis.model import FREE, HAND_OVER, READ, USE, WRITE, Access, Kind, Model, Storage, View
+from pydps._analysis.model import (
+    FREE,
+    HAND_OVER,
+    READ,
+    USE,
+    WRITE,
+    Access,
+    Kind,
+    Model,
+    Storage,
+    View,
+)
 from pydps._analysis.order import Node
 from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.regions import WHOLE, Region
@@ -50,7 +61,9 @@ class Recorder:
         """New storage, all of which `value` is."""
         storage = Storage(kind)
         self.model.storages.append(storage)
-        storage.view = View(value, storage, WHOLE, self.shape(value, sizes), self.layout(value), place)
+        storage.view = View(
+            value, storage, WHOLE, self.shape(value, sizes), self.layout(value), place
+        )
         self.define(storage.view)
         return storage
 
@@ -73,7 +86,11 @@ class Recorder:
         return self.model.shared[key]
 
     def alias(
-        self, value: ir.Value, place: Node, sources: Sequence[View], sizes: Sequence[Expr | None] = ()
+        self,
+        value: ir.Value,
+        place: Node,
+        sources: Sequence[View],
+        sizes: Sequence[Expr | None] = (),
     ) -> Storage:
         storage = self.storage(Kind.ALIAS, value, place, sizes)
         for source in sources:
@@ -113,7 +130,9 @@ class Recorder:
             storage.capture = storage.capture or Refusal(Reason.ESCAPES, node)
         return access
 
-    def operand(self, node: Node, number: int, effect: int, op: ir.Operation | None = None) -> Access:
+    def operand(
+        self, node: Node, number: int, effect: int, op: ir.Operation | None = None
+    ) -> Access:
         op = op or node.op
         return self.access(node, self.view(op.operands[number], node), effect, (op, number))
 

@@ -19,8 +19,10 @@ from pydps._mlir.ops import is_buffer
 
 @dataclass
 class Outcome:
-    """One function's buffer results, by number."""
+    """One function's results, by number."""
 
+    count: int
+    donated: Mapping[int, int]
     # With one size for each `?`.
     out_params: dict[int, list[Expr]] = field(default_factory=dict)
     # Each is that argument, whole, on every path.
@@ -28,6 +30,18 @@ class Outcome:
     returned: dict[int, Reason] = field(default_factory=dict)
     # The out-params that get a copy of what was a reference.
     copied_references: list[int] = field(default_factory=list)
+
+    @property
+    def kept(self) -> list[int]:
+        moved = {*self.out_params, *self.dropped, *self.donated}
+        return [number for number in range(self.count) if number not in moved]
+
+    @property
+    def changes_signature(self) -> bool:
+        return len(self.kept) < self.count
+
+    def returned_by_new_number(self) -> dict[int, Reason]:
+        return {self.kept.index(number): reason for number, reason in self.returned.items()}
 
 
 def decide_results(models: Mapping[Function, Model]) -> dict[Function, Outcome]:
@@ -49,7 +63,8 @@ def decide_results(models: Mapping[Function, Model]) -> dict[Function, Outcome]:
 
 
 def _by_callee(model: Model) -> Outcome:
-    function, outcome = model.function, Outcome()
+    function = model.function
+    outcome = Outcome(len(function.result_types), function.donations)
     assert function.summary is not None
     for number, type_ in enumerate(function.result_types):
         result = function.summary.results[number]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -99,7 +100,9 @@ class Route:
             [1 if axis is None else sizes[axis] for axis in axes],
         )
         wanted = target.layout.shape
-        steps = [int(axis is not None or size == 1) for axis, size in zip(axes, wanted, strict=True)]
+        steps = [
+            int(axis is not None or size == 1) for axis, size in zip(axes, wanted, strict=True)
+        ]
         if 0 in steps:
             self._add(Verb.REPEAT, wanted, target.shape, [steps])
         elif self.layout is not None and self.layout.shape != wanted:
@@ -126,7 +129,7 @@ def _common_groups(
                 cuts.append((i, j))
                 break
     cuts.append((len(old), len(new)))
-    runs = list(zip(cuts, cuts[1:], strict=False))
+    runs = list(itertools.pairwise(cuts))
     return (
         [list(range(start[0], end[0])) for start, end in runs],
         [list(range(start[1], end[1])) for start, end in runs],
@@ -141,10 +144,16 @@ def route_between(own: View, other: View, temporary: View, symbols: Symbols) -> 
     if base.layout and None in base.layout.shape:
         # The two sides know their dynamic sizes under different names. Use the temporary's.
         sizes = own.shape
-        if len(own.shape) != len(base.shape) or own.layout.shape.count(1) + base.layout.shape.count(1):
+        if len(own.shape) != len(base.shape) or own.layout.shape.count(1) + base.layout.shape.count(
+            1
+        ):
             long = [size for size, n in zip(own.shape, own.layout.shape, strict=True) if n != 1]
             is_alike = len(long) == len(base.shape) - base.layout.shape.count(1)
-            sizes = [1 if n == 1 else long.pop(0) for n in base.layout.shape] if is_alike else base.shape
+            sizes = (
+                [1 if n == 1 else long.pop(0) for n in base.layout.shape]
+                if is_alike
+                else base.shape
+            )
     route = Route(base, sizes, symbols)
     route.reshape(temporary.layout.shape, temporary.shape)
     route.prefer_identity()

@@ -72,7 +72,9 @@ class _Scanner(Recorder):
         traffic = self.work + self._allocations
         return Node(op, address, scope, position, position, self.work, traffic, traffic)
 
-    def _read_construct(self, construct: Construct, op: ir.Operation, depth: int, opaque: int) -> None:
+    def _read_construct(
+        self, construct: Construct, op: ir.Operation, depth: int, opaque: int
+    ) -> None:
         if depth > MAX_REGION_DEPTH:
             message = f"regions nest deeper than the limit of {MAX_REGION_DEPTH}"
             raise Error(format_diagnostic(self.program.locate(op.location), "error", message))
@@ -85,7 +87,9 @@ class _Scanner(Recorder):
         for scope in construct.scopes:
             self._read_scope(scope)
 
-    def _add_scopes(self, construct: Construct, blocks: list[ir.Block], depth: int, opaque: int) -> None:
+    def _add_scopes(
+        self, construct: Construct, blocks: list[ir.Block], depth: int, opaque: int
+    ) -> None:
         reachable = post_order(blocks[:1], _successors)[::-1]
         is_reachable = set(reachable)
         for block in reachable + [block for block in blocks if block not in is_reachable]:
@@ -193,7 +197,9 @@ class _Scanner(Recorder):
         node.construct = construct = Construct(node, is_opaque=is_opaque)
         depth = node.scope.depth + 1
         self.work += 1
-        self._read_construct(construct, node.op, depth, depth if is_opaque else node.scope.opaque_depth)
+        self._read_construct(
+            construct, node.op, depth, depth if is_opaque else node.scope.opaque_depth
+        )
         self.work += 1
         node.end = self._position
         if construct.inductions:

@@ -162,7 +162,12 @@ def _expand(recorder: Recorder, node: Node) -> None:
     values = list(op.operands)[1:]
     sizes = recorder.indices.mixed(op.attributes["static_output_shape"], values) if values else ()
     view = _child(
-        recorder, node, parent, parent.region, sizes, lambda new: new.expanded(_groups(op), old.shape)
+        recorder,
+        node,
+        parent,
+        parent.region,
+        sizes,
+        lambda new: new.expanded(_groups(op), old.shape),
     )
     view.inputs = recorder.indices.inputs(op, 1) if sizes else ()
     view.is_reshape = True
@@ -177,7 +182,9 @@ def _collapse(recorder: Recorder, node: Node) -> None:
     if None in parent.layout.shape:
         product = recorder.model.symbols.product
         sizes = [product(parent.shape[axis] for axis in group) for group in _groups(op)]
-    view = _child(recorder, node, parent, parent.region, sizes, lambda new: new.collapsed(_groups(op)))
+    view = _child(
+        recorder, node, parent, parent.region, sizes, lambda new: new.collapsed(_groups(op))
+    )
     view.is_reshape = parent.layout.plain or parent.layout.collapsed(_groups(op)) is not None
     if not view.is_reshape:
         parent.storage.needs_identity = node

@@ -28,3 +28,9 @@ class _Subcommands(click.Group):
 @click.version_option(__version__, prog_name="pydps")
 def main() -> None:
     """Turn MLIR functions into destination-passing style."""
+
+
+def opt_main() -> None:
+    from pydps._cli.opt import opt
+
+    opt(prog_name="pydps-opt")

@@ -5,13 +5,22 @@ One table describes them for reading (`joins_of`) and for removing (`remove_join
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from mlir import ir
 
-from pydps._mlir.ops import Builder, address_of, blocks_of, defining_op, rebuild, segment_starts, terminator_of
+from pydps._mlir.ops import (
+    Builder,
+    address_of,
+    blocks_of,
+    defining_op,
+    rebuild,
+    segment_starts,
+    terminator_of,
+)
 
 BRANCHES = frozenset({"cf.br", "cf.cond_br", "cf.switch"})
 CHOICES = frozenset(
@@ -67,9 +76,7 @@ def joins_of(op: ir.Operation) -> list[Join]:
 
 def block_joins(blocks: Sequence[ir.Block]) -> list[Join]:
     """The joins at the arguments of a region's blocks. Unknown branches contribute no edge."""
-    joins = {
-        block: [Join([argument], []) for argument in block.arguments] for block in blocks[1:]
-    }
+    joins = {block: [Join([argument], []) for argument in block.arguments] for block in blocks[1:]}
     for branch in map(terminator_of, blocks):
         if branch.name in BRANCHES:
             for successor, start in enumerate(_successor_starts(branch)):
@@ -144,7 +151,7 @@ def _shrunk_segments(op: ir.Operation, dropped: list[Edge]) -> dict[str, ir.Attr
         starts = segment_starts(op)
         sizes = [
             end - start - sum(start <= edge.operand < end for edge in dropped)
-            for start, end in zip(starts, starts[1:], strict=False)
+            for start, end in itertools.pairwise(starts)
         ]
         changed["operandSegmentSizes"] = ir.DenseI32ArrayAttr.get(sizes)
     if op.name == "cf.switch":

@@ -5,6 +5,7 @@ The inference follows MLIR's own to the letter, because the verifier compares th
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
@@ -126,7 +127,7 @@ class Layout(NamedTuple):
         strides: list[Static] = []
         for group in groups:
             axes = [axis for axis in group if self.shape[axis] != 1] or [group[0]]
-            for outer, inner in zip(axes, axes[1:], strict=False):
+            for outer, inner in itertools.pairwise(axes):
                 expected = _times(self.strides[inner], self.shape[inner])
                 if expected is None or self.strides[outer] != expected:
                     return None
@@ -138,6 +139,12 @@ class Layout(NamedTuple):
 def plain_type(shaped: ir.Type) -> ir.Type:
     """The identity-layout memref with the shape and elements of a ranked tensor or memref."""
     return Layout.identity([static(size) for size in shaped.shape]).as_type(shaped)
+
+
+def memory_space_of(shaped: ir.Type) -> str | None:
+    """As text, since the bindings cannot compare an attribute with None."""
+    space = getattr(shaped, "memory_space", None)
+    return None if space is None else str(space)
 
 
 def element_bytes(element: ir.Type) -> int | None:

@@ -8,6 +8,13 @@ from mlir._mlir_libs import _mlirTransformInterpreter as interpreter
 from pydps._mlir.templates import render
 
 
+class ScriptError(Exception):
+    """A pass or a transform op refused the payload. The interpreter tells why only as text."""
+
+    def describe(self, source_name: str) -> str:
+        return str(self)
+
+
 def run_script(stage: str, payload: ir.Operation, **variables: object) -> None:
     """Apply the sequence `@stage` of the template of that name.
 
@@ -19,4 +26,7 @@ def run_script(stage: str, payload: ir.Operation, **variables: object) -> None:
     # They track every handle against every nested op, and the scripts are covered by tests.
     options.expensive_checks = False
     entry = ir.SymbolTable(script.operation)[stage].operation
-    interpreter.apply_named_sequence(payload, entry, script.operation, options)
+    try:
+        interpreter.apply_named_sequence(payload, entry, script.operation, options)
+    except ValueError as error:
+        raise ScriptError(str(error)) from None

@@ -16,7 +16,14 @@ from pydps._analysis.functions import Function
 from pydps._analysis.ledger import Ledger
 from pydps._mlir.joins import Join, block_joins, isolate_edges
 from pydps._mlir.layouts import Layout, plain_type, static
-from pydps._mlir.ops import Builder, after_definition, blocks_of, defining_op, is_tensor, terminator_of
+from pydps._mlir.ops import (
+    Builder,
+    after_definition,
+    blocks_of,
+    defining_op,
+    is_tensor,
+    terminator_of,
+)
 from pydps._stages.buffers import snapshot
 from pydps._stages.signatures import set_signature
 from pydps._stages.survey import TO_BUFFER, TO_TENSOR

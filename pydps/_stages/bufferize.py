@@ -11,20 +11,20 @@ from pydps._analysis.functions import Function
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.program import Program
 from pydps._mlir.joins import block_joins, joins_of
+from pydps._mlir.layouts import Layout, plain_type
 from pydps._mlir.ops import (
     Builder,
     address_of,
     attributes_of,
-    is_tensor,
     blocks_of,
     is_buffer,
+    is_tensor,
     is_used,
     nested_ops,
     uses_of,
 )
-from pydps._mlir.layouts import Layout, plain_type
-from pydps._options import COPY_REMOVAL
 from pydps._mlir.transform import run_script
+from pydps._options import COPY_REMOVAL
 from pydps._stages.boundaries import Boundaries
 from pydps._stages.buffers import new_tag, snapshot
 from pydps._stages.marks import is_pure
@@ -52,7 +52,9 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
         _tag_references(ledger, ops)
         is_slow = is_slow or analysis_is_too_slow(ops)
         needs_analysis = needs_analysis or any(map(relies_on_analysis, ops))
-        unrestricted = [op for op in ops if op.name == TO_TENSOR and "restrict" not in op.attributes]
+        unrestricted = [
+            op for op in ops if op.name == TO_TENSOR and "restrict" not in op.attributes
+        ]
         if not function.is_left_on_tensors:
             scaffolding += protect_partial_writes(ops)
         boundaries.convert(function, ops)
@@ -93,7 +95,12 @@ def split_clones(program: Program) -> None:
 
 def _tag_references(ledger: Ledger, ops: list[ir.Operation]) -> None:
     """Afterwards nothing else tells the user's joins of buffers from those of tensors."""
-    joins = [join for op in ops if op.name.startswith(("scf.", "affine.", "memref.alloca_")) for join in joins_of(op)]
+    joins = [
+        join
+        for op in ops
+        if op.name.startswith(("scf.", "affine.", "memref.alloca_"))
+        for join in joins_of(op)
+    ]
     for op in ops:
         if op.name in ("func.func", "scf.execute_region") and len(blocks := blocks_of(op)) > 1:
             joins += block_joins(blocks)

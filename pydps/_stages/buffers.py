@@ -86,7 +86,9 @@ def substitute(builder: Builder, view: View, buffer: ir.Value) -> bool:
     return True
 
 
-def padded_buffer(ledger: Ledger, builder: Builder, type_: ir.Type, dynamic_sizes: Sequence[ir.Value]) -> ir.Value:
+def padded_buffer(
+    ledger: Ledger, builder: Builder, type_: ir.Type, dynamic_sizes: Sequence[ir.Value]
+) -> ir.Value:
     """A new buffer with the gaps that the layout of `type_` has."""
     layout, index = Layout.of(type_), ir.IndexType.get()
     assert layout is not None

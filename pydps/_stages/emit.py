@@ -41,7 +41,9 @@ class Emitter:
         if isinstance(expr, int):
             return self._builder.index(_wrapped(expr))
         terms = [
-            self._atoms[atom] if scale == 1 else self._fold("muli", [self._atoms[atom], self.value(scale)])
+            self._atoms[atom]
+            if scale == 1
+            else self._fold("muli", [self._atoms[atom], self.value(scale)])
             for atom, scale in expr.terms
         ]
         return self._fold("addi", terms + self.values([expr.constant] if expr.constant else []))

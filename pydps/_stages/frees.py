@@ -60,7 +60,9 @@ def _dies_with_its_scope(storage: Storage) -> bool:
         results = (result for user, _ in uses_of(value) for result in user.results)
         return [r for r in results if is_tensor(r.type) or isinstance(r.type, ir.MemRefType)]
 
-    users = (user for value in post_order([storage.view.value], made_from) for user, _ in uses_of(value))
+    users = (
+        user for value in post_order([storage.view.value], made_from) for user, _ in uses_of(value)
+    )
     return not any(user == terminator_of(user.block) for user in users)
 
 
@@ -96,7 +98,9 @@ class _Sites:
             if node is node.scope.entry:
                 yield ir.InsertionPoint.at_block_begin(node.scope.block)
             else:
-                yield ir.InsertionPoint(node.op) if node is node.scope.terminator else after(node.op)
+                yield (
+                    ir.InsertionPoint(node.op) if node is node.scope.terminator else after(node.op)
+                )
         for edge in lifetime.dying_edges:
             if edge not in self._blocks:
                 self._blocks[edge] = _block_on(*edge)
@@ -105,4 +109,6 @@ class _Sites:
 
 def _block_on(scope: Scope, number: int) -> ir.Block:
     target = scope.successors[number].block
-    return target if len(target.predecessors) == 1 else split_edge(scope.terminator.op, number).block
+    return (
+        target if len(target.predecessors) == 1 else split_edge(scope.terminator.op, number).block
+    )

@@ -11,7 +11,16 @@ from pydps._analysis.model import Access, Carrier, Storage, View
 from pydps._mlir.joins import Edge, isolate_edges, remove_joins
 from pydps._mlir.layouts import Layout
 from pydps._mlir.ops import Builder, after_definition, is_used
-from pydps._stages.buffers import copy_of, erase_tags, new_buffer, new_copy, new_tag, padded_buffer, snapshot, substitute
+from pydps._stages.buffers import (
+    copy_of,
+    erase_tags,
+    new_buffer,
+    new_copy,
+    new_tag,
+    padded_buffer,
+    snapshot,
+    substitute,
+)
 from pydps._stages.emit import Emitter
 from pydps._stages.marks import Marks
 from pydps._stages.moves import apply_motion
@@ -19,7 +28,9 @@ from pydps._stages.moves import apply_motion
 
 def apply_join_plan(plan: JoinPlan, marks: Marks) -> None:
     ledger = marks.ledger
-    if isolate_edges(edge for carrier in (*plan.slots, *plan.owners) for edge in carrier.join.edges):
+    if isolate_edges(
+        edge for carrier in (*plan.slots, *plan.owners) for edge in carrier.join.edges
+    ):
         return  # The next round finds the same plan, with a block for each copy.
     for free in plan.frees:
         marks.retire(free.op)
@@ -39,7 +50,9 @@ def apply_join_plan(plan: JoinPlan, marks: Marks) -> None:
     for carrier in removed:
         marks.suspect(edge.value for edge in carrier.join.edges)
     marks.forget(receiver for carrier in removed for receiver in carrier.join.receivers)
-    marks.forget(result for c in removed if (node := c.construct.node) for result in node.op.results)
+    marks.forget(
+        result for c in removed if (node := c.construct.node) for result in node.op.results
+    )
     remove_joins([carrier.join for carrier in removed])
     marks.sweep()
 

@@ -87,7 +87,9 @@ def _build(view: View, step: Step, anchor: ir.Operation) -> ir.Value:
     if step.verb is Verb.EXPAND:
         attributes["static_output_shape"] = shape
     elif step.verb is Verb.TRANSPOSE:
-        attributes["permutation"] = ir.AffineMapAttr.get(ir.AffineMap.get_permutation(step.groups[0]))
+        attributes["permutation"] = ir.AffineMapAttr.get(
+            ir.AffineMap.get_permutation(step.groups[0])
+        )
     elif step.verb is Verb.REPEAT:
         attributes = {
             "operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 0, len(sizes), 0]),

@@ -14,13 +14,14 @@ from collections.abc import Mapping
 
 from mlir import ir
 
+from pydps._analysis import convention
 from pydps._analysis.functions import Function
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.model import WRITE, CallSite, Kind, Model, View
 from pydps._analysis.program import Program
 from pydps._analysis.results import Outcome, decide_results, dynamic_sizes
 from pydps._analysis.symbolic import at_most
-from pydps._mlir.layouts import Layout, plain_type
+from pydps._mlir.layouts import plain_type
 from pydps._mlir.ops import Builder, address_of, after, defining_op, integer, rebuild, uses_of
 from pydps._stages import signatures
 from pydps._stages.buffers import copy_of, new_buffer, new_copy, padded_buffer, snapshot, substitute
@@ -34,8 +35,7 @@ def add_out_params(program: Program, models: Mapping[Function, Model]) -> dict[F
         for result in function.donations:
             _check_donation(program, model, outcomes[function], result)
     positions = {function: _first_new_position(function) for function in models}
-    kept = {function: _kept_results(function, outcomes[function]) for function in models}
-    changed = {f for f in models if len(kept[f]) < len(f.result_types)}
+    changed = {function for function in models if outcomes[function].changes_signature}
     for function, model in models.items():
         if function in changed:
             _change_function(program, model, outcomes[function], positions[function])
@@ -44,7 +44,9 @@ def add_out_params(program: Program, models: Mapping[Function, Model]) -> dict[F
             if site.callee in changed:
                 added = _pass_destinations(program.ledger, model, site, outcomes[site.callee])
                 at = positions[site.callee]
-                signatures.rebuild_call(program, site.node.op, added, at, kept[site.callee])
+                signatures.rebuild_call(
+                    program, site.node.op, added, at, outcomes[site.callee].kept
+                )
     for function in models:
         function.donations, function.tensor_results = {}, set()
     for function in filter(changed.__contains__, models):
@@ -54,13 +56,7 @@ def add_out_params(program: Program, models: Mapping[Function, Model]) -> dict[F
 
 
 def _first_new_position(function: Function) -> int:
-    workspace = signatures.workspace_of(function)
-    return len(function.arguments) if workspace is None else workspace
-
-
-def _kept_results(function: Function, outcome: Outcome) -> list[int]:
-    moved = {*outcome.out_params, *outcome.dropped, *function.donations}
-    return [number for number in range(len(function.result_types)) if number not in moved]
+    return len(function.arguments) if function.workspace is None else function.workspace
 
 
 def _check_donation(program: Program, model: Model, outcome: Outcome, result: int) -> None:
@@ -75,22 +71,24 @@ def _check_donation(program: Program, model: Model, outcome: Outcome, result: in
         problem = "the argument and the result have different sizes"
     elif any(number in summary.results[other].shared for other in outcome.returned):
         problem = "another result is a view of that argument"
-    elif function.is_called and result not in function.tensor_results and (is_written or argument.capture):
+    elif (
+        function.is_called
+        and result not in function.tensor_results
+        and (is_written or argument.capture)
+    ):
         problem = "a caller in the module sees what the function does to that argument"
     else:
         return
     raise refuse_donation(program, function, f"{number}:{result}", problem)
 
 
-def _change_function(
-    program: Program, model: Model, outcome: Outcome, position: int
-) -> None:
+def _change_function(program: Program, model: Model, outcome: Outcome, position: int) -> None:
     function, block = model.function, model.body.scopes[0].block
     types, numbers = function.result_types, signatures.original_result_numbers(function)
     tags, result_tags = function.argument_attributes(), function.result_attributes()
     for result, number in sorted({**outcome.dropped, **function.donations}.items()):
         returned = sorted([*signatures.returned_in(tags[number]), numbers[result]])
-        tags[number][signatures.RETURNED] = ir.ArrayAttr.get(list(map(integer, returned)))
+        tags[number][convention.RETURNED] = ir.ArrayAttr.get(list(map(integer, returned)))
     later = function.arguments[position:]
     out_params = {
         result: block.add_argument(plain_type(types[result]), function.op.location)
@@ -100,18 +98,21 @@ def _change_function(
         argument.replace_all_uses_with(block.add_argument(argument.type, argument.location))
         block.erase_argument(position)
     tags[position:position] = [
-        {**result_tags[result], signatures.RESULT: integer(numbers[result])} for result in out_params
+        {**result_tags[result], convention.RESULT: integer(numbers[result])}
+        for result in out_params
     ]
     function.out_params = set(range(position, position + len(out_params)))
-    kept = _kept_results(function, outcome)
+    kept = outcome.kept
     for node in model.returns:
         _copy_results(program.ledger, model, node.op, out_params)
         _free_results(program.ledger, model, node.op, kept)
         rebuild(node.op, [node.op.operands[number] for number in kept], [])
-    signatures.set_signature(function, [types[n] for n in kept], tags, [result_tags[n] for n in kept])
+    signatures.set_signature(
+        function, [types[n] for n in kept], tags, [result_tags[n] for n in kept]
+    )
     sizes = [size for of_result in outcome.out_params.values() for size in of_result]
     if sizes and function.is_public:
-        signatures.add_size_function(program, function, signatures.RESULT_DIMS, sizes)
+        signatures.add_size_function(program, function, convention.RESULT_DIMS, sizes)
 
 
 def _copy_results(
@@ -147,7 +148,9 @@ def _free_results(ledger: Ledger, model: Model, end: ir.Operation, kept: list[in
             ledger.owed_frees.update(root.view.value for root in owned if not root.capture)
 
 
-def _pass_destinations(ledger: Ledger, model: Model, site: CallSite, outcome: Outcome) -> list[ir.Value]:
+def _pass_destinations(
+    ledger: Ledger, model: Model, site: CallSite, outcome: Outcome
+) -> list[ir.Value]:
     call, callee = site.node.op, site.callee
     builder, emitter = Builder.before(call), signatures.callers_emitter(call, callee)
     homes = {

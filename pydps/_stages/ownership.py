@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from mlir import ir
 
+from pydps._analysis.convention import SIZE_SUFFIXES
 from pydps._analysis.functions import Function
 from pydps._analysis.program import Program
 from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic, printable
+from pydps._mlir.layouts import memory_space_of
 from pydps._mlir.ops import defining_op, is_tensor
 from pydps._options import ALLOC_TO_ARG, Donation
-from pydps._stages.signatures import SIZE_SUFFIXES, original_result_numbers, returned_in
+from pydps._stages.signatures import original_result_numbers, returned_in
 from pydps._stages.tensors.arguments import is_pure_destination, writability
 from pydps._stages.tensors.functions import returns_of
 from pydps._stages.tensors.links import chain_start
@@ -23,7 +25,9 @@ def assign_ownership(program: Program) -> list[tuple[Function, int]]:
     pure_destinations = []
     for group in reversed(program.groups):
         for function in group:
-            if not function.has_fixed_signature and any(is_tensor(a.type) for a in function.arguments):
+            if not function.has_fixed_signature and any(
+                is_tensor(a.type) for a in function.arguments
+            ):
                 if ALLOC_TO_ARG in program.options.patterns:
                     pure_destinations += [(function, n) for n in _find_homes(function)]
                 _set_writability(function)
@@ -75,7 +79,7 @@ def _donate(program: Program, function: Function, donation: Donation) -> None:
 
 def _can_hold(argument: ir.Type, result: ir.Type) -> bool:
     def form(type_: ir.Type) -> object:
-        return type_.shape, type_.element_type, getattr(type_, "memory_space", None)
+        return type_.shape, type_.element_type, memory_space_of(type_)
 
     is_ranked = all(isinstance(t, ir.MemRefType | ir.RankedTensorType) for t in (argument, result))
     return is_ranked and form(argument) == form(result)

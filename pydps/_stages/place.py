@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from pydps._analysis import convention
 from pydps._analysis.decide import Plan
 from pydps._analysis.merging import Placement
+from pydps._analysis.model import Storage
 from pydps._analysis.waste import Waste
 from pydps._mlir.ops import Builder, integer
 from pydps._options import ALLOC_TO_ARG, COPY_REMOVAL
 from pydps._stages import signatures
 from pydps._stages.marks import PLACE, TO_ARG, TO_TARGET, UNUSED, Marks
 from pydps._stages.moves import answer_queries, apply_motion, apply_types, erase_idle_casts
-from pydps._analysis.model import Storage
 
 
 def apply_plan(plan: Plan, marks: Marks) -> None:
@@ -46,8 +47,8 @@ def _retire_frees(placement: Placement, marks: Marks) -> None:
 def _require_alignment(plan: Plan, number: int, alignment: int) -> None:
     function = plan.setting.model.function
     tags = function.argument_attributes()
-    known = getattr(tags[number].get(signatures.ALIGNMENT), "value", 0)
-    tags[number][signatures.ALIGNMENT] = integer(max(alignment, known))
+    known = getattr(tags[number].get(convention.ALIGNMENT), "value", 0)
+    tags[number][convention.ALIGNMENT] = integer(max(alignment, known))
     signatures.set_signature(function, function.result_types, tags, function.result_attributes())
 
 

@@ -6,8 +6,6 @@ where a change of a different kind has opened the way.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from pydps._analysis.carriers import plan_joins
 from pydps._analysis.decide import Plan, decide
 from pydps._analysis.functions import Function
@@ -16,28 +14,25 @@ from pydps._analysis.model import Model
 from pydps._analysis.program import Program
 from pydps._analysis.waste import find_waste
 from pydps._errors import InternalError
+from pydps._report.journal import Journal
 from pydps._stages.joins import apply_join_plan
 from pydps._stages.marks import Marks
 from pydps._stages.place import apply_plan, remove_waste
 from pydps._stages.split_lives import split_lives
 
-if TYPE_CHECKING:
-    from pydps._report.journal import Journal
-
 _MAX_ROUNDS = 1000
 
 
 def place_allocations(
-    program: Program, journal: Journal, models: dict[Function, Model] | None = None
+    program: Program, journal: Journal, models: dict[Function, Model]
 ) -> dict[Function, Plan]:
-    """Returns the last plans, which change nothing and say why. `models` saves the first scan."""
+    """Returns the last plans, which change nothing and say why."""
     for _ in range(_MAX_ROUNDS):
-        models = models or program.scan_all()
         plans = {function: _improve(program, model, journal) for function, model in models.items()}
         final = {function: plan for function, plan in plans.items() if plan}
         if len(final) == len(plans):
             return final
-        models = None
+        models = program.scan_all()
     raise InternalError(f"error: the rewrites did not settle in {_MAX_ROUNDS} rounds")
 
 

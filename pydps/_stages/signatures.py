@@ -7,6 +7,7 @@ from itertools import count, islice
 
 from mlir import ir
 
+from pydps._analysis.convention import RESULT, RESULT_DIMS, RETURNED, WORKSPACE
 from pydps._analysis.functions import Function
 from pydps._analysis.program import Program
 from pydps._analysis.symbolic import Expr
@@ -14,12 +15,6 @@ from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic
 from pydps._mlir.ops import DYNAMIC, Builder, after, rebuild
 from pydps._stages.emit import Emitter
-
-RESULT = "pydps.result"
-RETURNED = "pydps.returned"
-WORKSPACE = "pydps.workspace"
-ALIGNMENT = "pydps.alignment"
-RESULT_DIMS, WORKSPACE_SIZE = SIZE_SUFFIXES = ("_result_dims", "_workspace_size")
 
 Tags = dict[str, ir.Attribute]
 
@@ -36,10 +31,6 @@ def original_result_numbers(function: Function) -> list[int]:
     for tags in function.argument_attributes():
         taken.update(returned_in(tags), [getattr(tags.get(RESULT), "value", None)])
     return list(islice((n for n in count() if n not in taken), len(function.result_types)))
-
-
-def workspace_of(function: Function) -> int | None:
-    return next((n for n, t in enumerate(function.argument_attributes()) if WORKSPACE in t), None)
 
 
 def set_signature(

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from mlir import ir
 
 from pydps._analysis.functions import Function
+from pydps._analysis.program import Program
 from pydps._mlir.joins import BRANCHES
 from pydps._mlir.ops import blocks_of, defining_op, is_tensor, terminator_of
+from pydps._report.journal import Journal
 
 TO_TENSOR = "bufferization.to_tensor"
 TO_BUFFER = "bufferization.to_buffer"
@@ -40,7 +42,16 @@ def is_bufferizable(op: ir.Operation) -> bool:
     return bool(name.startswith(_LOWERED_DIALECTS) and not name.startswith(_WITHOUT_BUFFER_FORM))
 
 
-def survey(function: Function) -> Survey:
+def survey_functions(program: Program, journal: Journal) -> dict[Function, Survey]:
+    surveys = {function: _survey(function) for function in program.functions if function.has_body}
+    for function, found in surveys.items():
+        if found.obstacle is not None:
+            function.is_left_on_tensors = True
+            journal.note("left-on-tensors", function, type=found.obstacle)
+    return surveys
+
+
+def _survey(function: Function) -> Survey:
     found, blocks = Survey(), blocks_of(function.op)
     types = {*function.result_types, *(value.type for value in function.arguments)}
     joined = {argument.type for block in blocks[1:] for argument in block.arguments}
@@ -55,7 +66,9 @@ def survey(function: Function) -> Survey:
         return found
     found.has_tensors = True
     found.has_tosa = any(name.startswith("tosa.") for name in makers)
-    found.has_elementwise = any(n.startswith(("arith.", "math.")) for n in makers - {"arith.constant"})
+    found.has_elementwise = any(
+        n.startswith(("arith.", "math.")) for n in makers - {"arith.constant"}
+    )
     found.has_bufferizable_ops = any(map(_has_work_for_one_shot, function.input_ops))
     allocated = [type_ for type_ in (*function.result_types, *joined) if is_tensor(type_)]
     obstacles = [type_ for type_ in allocated if not type_.has_rank]

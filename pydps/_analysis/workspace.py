@@ -1,0 +1,129 @@
+"""Which temporaries fit in a workspace, and where in it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pydps._analysis.calls import is_known_on_entry
+from pydps._analysis.legality import relies_on_alignment
+from pydps._analysis.lifetimes import estimated_bytes, lifetime_of, size_in_bytes
+from pydps._analysis.model import Model, Storage
+from pydps._analysis.order import Node, enclosing_scopes
+from pydps._analysis.reasons import Reason, Refusal
+from pydps._analysis.symbolic import Expr, Linear, Symbols, at_most, leaves_of, may_trap
+from pydps._packing import Item, neighbors_in_time, pack
+
+ALIGNMENT = 64
+
+
+class WorkspacePlan(NamedTuple):
+    temporaries: list[Storage]
+    # Their lives, and their sizes and offsets when each dynamic size is the nominal one.
+    items: list[Item]
+    nominal_offsets: list[int]
+    offsets: list[Expr]
+    size: Expr
+    alignment: int
+
+    @property
+    def nominal_size(self) -> int:
+        return max(
+            at + item.size for at, item in zip(self.nominal_offsets, self.items, strict=True)
+        )
+
+
+def workspace_refusal(model: Model, storage: Storage) -> Refusal | None:
+    view, function = storage.view, model.function
+    if storage.pin:
+        return storage.pin
+    if storage.hand_overs:
+        node = storage.hand_overs[0].node
+        return Refusal(Reason.RETURNED if node.op.name == "func.return" else Reason.CARRIED, node)
+    if view.value.type.memory_space is not None:
+        return Refusal(Reason.MEMORY_SPACE)
+    size = size_in_bytes(view, model.symbols)
+    if size is None or not (view.layout and view.layout.plain):
+        return Refusal(Reason.UNSUPPORTED_TYPE)
+    for scope in enclosing_scopes(view.place):
+        if scope.construct.is_parallel:
+            return Refusal(Reason.PARALLEL, scope.construct.node)
+    if may_trap(size) or not is_known_on_entry(model, size):
+        return Refusal(Reason.DATA_DEPENDENT_SIZE, latest_definition(model, size))
+    if function.is_recursive:
+        return Refusal(Reason.RECURSION)
+    if function.has_fixed_signature or model.has_workspace:
+        return Refusal(Reason.FIXED_SIGNATURE)
+    if function.is_public and not function.sizes_follow_from_inputs(leaves_of(size)):
+        return Refusal(Reason.DATA_DEPENDENT_SIZE)
+    return None
+
+
+def latest_definition(model: Model, *exprs: Expr) -> Node | None:
+    definitions = map(model.definition_of, leaves_of(*exprs))
+    return max(definitions, key=lambda node: node.position, default=None)
+
+
+def plannable(model: Model) -> list[Storage]:
+    return [storage for storage in model.temporaries() if not workspace_refusal(model, storage)]
+
+
+def plan_workspace(model: Model, temporaries: list[Storage]) -> WorkspacePlan:
+    alignment = max([ALIGNMENT, *(s.alignment for s in temporaries if relies_on_alignment(s))])
+    items, sizes = [], []
+    for storage in temporaries:
+        lifetime = lifetime_of(storage, storage.birth or storage.view.place)
+        items.append(
+            Item(int(lifetime.start), int(lifetime.end) + 1, estimated_bytes(storage.view))
+        )
+        sizes.append(size_in_bytes(storage.view, model.symbols) or 0)
+    nominal = pack(items, alignment)
+    if all(isinstance(size, int) for size in sizes):
+        total = max(offset + item.size for offset, item in zip(nominal, items, strict=True))
+        return WorkspacePlan(temporaries, items, nominal, list(nominal), total, alignment)
+    padded = [_padded(model.symbols, size, alignment) for size in sizes]
+    offsets, height = _stacked(model.symbols, items, nominal, padded)
+    return WorkspacePlan(temporaries, items, nominal, offsets, height, alignment)
+
+
+def _padded(symbols: Symbols, size: Expr, alignment: int) -> Expr:
+    if isinstance(size, int):
+        return -(-size // alignment) * alignment
+    # On a path that does not allocate it, a size may be negative.
+    size = symbols.binary("maxsi", size, 0)
+    is_aligned = isinstance(size, Linear) and not any(
+        number % alignment for number in (size.constant, *(scale for _, scale in size.terms))
+    )
+    return size if is_aligned else symbols.binary("ceildivsi", size, alignment) * alignment
+
+
+def _stacked(
+    symbols: Symbols, items: list[Item], nominal: list[int], sizes: list[Expr]
+) -> tuple[list[Expr], Expr]:
+    """Keep who lies above whom, whatever the sizes: each starts where those below it end."""
+    order = sorted(range(len(items)), key=lambda number: (nominal[number], number))
+    rank = {number: position for position, number in enumerate(order)}
+    below: dict[int, list[int]] = {number: [] for number in order}
+    for pair in neighbors_in_time(items):
+        lower, upper = sorted(pair, key=rank.__getitem__)
+        below[upper].append(lower)
+    offsets: list[Expr] = [0] * len(items)
+    # For each item, as a bit set, all that are below it directly or through others.
+    beneath = [0] * len(items)
+
+    def top_of(numbers: list[int]) -> tuple[Expr, int]:
+        tops: list[Expr] = []
+        covered = 0
+        for number in sorted(numbers, key=rank.__getitem__, reverse=True):
+            if not covered >> number & 1:
+                covered |= beneath[number] | 1 << number
+                top = offsets[number] + sizes[number]
+                if not any(at_most(top, known) for known in tops):
+                    tops = [known for known in tops if not at_most(known, top)] + [top]
+        highest: Expr = tops[0] if tops else 0
+        for top in tops[1:]:
+            highest = symbols.binary("maxsi", highest, top)
+        return highest, covered
+
+    for number in order:
+        offsets[number], beneath[number] = top_of(below[number])
+    return offsets, top_of(order)[0]

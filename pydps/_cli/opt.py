@@ -1,0 +1,85 @@
+"""`pydps-opt`, which is also `pydps opt`."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import click
+
+from pydps._cli.flags import rewrite_flags
+from pydps._cli.supervise import supervised
+from pydps._options import EMIT_FORMS
+from pydps._version import __version__
+
+_SWITCHES = {
+    "--stats": "Print a table of allocations, copies and bytes.",
+    "--split-input-file": "Rewrite the pieces between '// -----' lines one by one.",
+    "--emit-bytecode": "Write MLIR bytecode.",
+    "--mlir-print-op-generic": "Print ops in generic form.",
+    "--mlir-print-debuginfo": "Print source locations.",
+    "--mlir-print-ir-after-all": "Print the IR after each stage, on stderr.",
+    "--mlir-timing": "Print the time of each stage, on stderr.",
+}
+
+
+class _OptCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """As in mlir-opt, one dash will do for a long option, and `--explain` takes no next word."""
+        names = {name for parameter in self.get_params(ctx) for name in parameter.opts}
+        end = args.index("--") if "--" in args else len(args)
+        spelled = [
+            f"-{word}" if f"-{word.partition('=')[0]}" in names else word for word in args[:end]
+        ]
+        spelled = ["--explain=kept" if word == "--explain" else word for word in spelled]
+        return super().parse_args(ctx, spelled + args[end:])
+
+
+def _switches(command: Any) -> Any:
+    for name, text in reversed(_SWITCHES.items()):
+        command = click.option(name, is_flag=True, help=text)(command)
+    return command
+
+
+@click.command(cls=_OptCommand, context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("file", default="-")
+@click.option("-o", "--output", metavar="FILE", help="Write here. Default: standard output.")
+@rewrite_flags
+@click.option(
+    "--emit",
+    type=click.Choice(EMIT_FORMS),
+    help="Buffers (default); IR marked for stock mlir-opt; or destination-passing tensors.",
+)
+@click.option(
+    "--explain",
+    type=click.Choice(["kept", "all"]),
+    metavar="[=all]",
+    help="Say why each copy and allocation stays. With =all, also what was removed.",
+)
+@click.option("--json", "json_path", metavar="FILE", help="Write the whole report as JSON.")
+@_switches
+@click.version_option(__version__, prog_name="pydps-opt")
+def opt(**settings: Any) -> None:
+    """Turn the functions in FILE into destination-passing style, without needless copies.
+
+    FILE holds TOSA, linalg on tensors or bufferized MLIR, as text or bytecode. The default is
+    standard input.
+
+    \b
+    Examples:
+      pydps-opt model.mlir -o model.dps.mlir
+      pydps-opt model.mlir --explain --stats -o /dev/null
+      pydps-opt model.mlir --workspace --fold-views --require=no-alloc
+      pydps-opt step.mlir --donate 0:0 --donate 2:1
+
+    The exit status is 1 for bad input or an unmet requirement, 2 for a bad flag, and 3 if pydps or
+    MLIR fails on valid input.
+    """
+
+    def run() -> int:
+        # Imported here so that --help answers without loading MLIR.
+        from pydps._cli.driver import Driver
+
+        return Driver(settings).run()
+
+    sys.exit(supervised(run))

@@ -1,0 +1,120 @@
+"""Packs intervals of time and size into one range of bytes. It knows nothing of IR."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, insort
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from pydps._errors import InternalError
+
+# The search is bounded by work, never by the clock, so that every machine finds the same plan.
+_SEARCH_ITERATIONS = 3000
+_SEARCH_BUDGET = 600_000
+
+
+class Item(NamedTuple):
+    """`size` bytes that are in use from `start` up to, but not at, `end`."""
+
+    start: int
+    end: int
+    size: int
+
+
+def lower_bound(items: Sequence[Item]) -> int:
+    """The most bytes that are in use at once."""
+    changes = sorted(c for start, end, size in items for c in ((start, size), (end, -size)))
+    live = peak = 0
+    for _, change in changes:
+        live += change
+        peak = max(peak, live)
+    return peak
+
+
+def pack(items: Sequence[Item], alignment: int) -> list[int]:
+    """An offset for each item, a multiple of `alignment`."""
+    in_units = [item._replace(size=max(1, -(-item.size // alignment))) for item in items]
+    bound, offsets = lower_bound(in_units), [0] * len(items)
+    for group in _independent_groups(in_units):
+        placed = _pack_group([in_units[number] for number in group], bound)
+        for number, offset in zip(group, placed, strict=True):
+            offsets[number] = offset * alignment
+    check_plan(items, offsets, alignment)
+    return offsets
+
+
+def _independent_groups(items: Sequence[Item]) -> Iterator[list[int]]:
+    group: list[int] = []
+    end = 0
+    for number in sorted(range(len(items)), key=lambda number: items[number]):
+        if group and items[number].start >= end:
+            yield group
+            group = []
+        group.append(number)
+        end = max(end, items[number].end)
+    if group:
+        yield group
+
+
+def _pack_group(items: list[Item], good_enough: int) -> list[int]:
+    if len(items) == 1:
+        return [0]
+    import omnimalloc
+
+    requests = [
+        omnimalloc.Allocation(n, size, start, end) for n, (start, end, size) in enumerate(items)
+    ]
+    best: list[int] = []
+    best_height = 0
+    for allocator in _allocators(len(items)):
+        placed = {each.id: each.offset for each in omnimalloc.allocate(requests, allocator)}
+        offsets = [placed[number] for number in range(len(items))]
+        height = max(offset + item.size for offset, item in zip(offsets, items, strict=True))
+        if not best or height < best_height:
+            best, best_height = offsets, height
+        if best_height <= good_enough:
+            break
+    return best
+
+
+def _allocators(count: int) -> Iterator[Any]:
+    from omnimalloc import allocators
+
+    yield allocators.GreedyBySizeAllocator()
+    yield allocators.GreedyByStartAllocator()
+    yield allocators.GreedyByAreaAllocator()
+    yield allocators.GreedyByDurationAllocator()
+    yield allocators.GreedyByConflictSizeAllocator()
+    if iterations := min(_SEARCH_ITERATIONS, _SEARCH_BUDGET // count):
+        yield allocators.HillClimbAllocator(seed=0, max_iterations=iterations, timeout=None)
+        yield allocators.SimulatedAnnealingAllocator(
+            seed=0, max_iterations=iterations, timeout=None
+        )
+
+
+def neighbors_in_time(items: Sequence[Item]) -> Iterator[tuple[int, int]]:
+    """Each pair of items that are in use together."""
+    live: list[int] = []
+    for number in sorted(range(len(items)), key=lambda number: items[number].start):
+        live = [other for other in live if items[other].end > items[number].start]
+        yield from ((other, number) for other in live)
+        live.append(number)
+
+
+def check_plan(items: Sequence[Item], offsets: Sequence[int], alignment: int) -> None:
+    """Trust no allocator: raise unless the offsets are aligned and live items are apart."""
+    if any(offset < 0 or offset % alignment for offset in offsets):
+        raise InternalError("error: the workspace plan has a misaligned buffer")
+    events = []
+    for (start, end, size), offset in zip(items, offsets, strict=True):
+        if size:
+            events += [(start, True, offset, offset + size), (end, False, offset, offset + size)]
+    live: list[tuple[int, int]] = []
+    for _, begins, low, high in sorted(events):
+        at = bisect_left(live, (low, high))
+        if not begins:
+            del live[at]
+        elif any(a < high and low < b for a, b in live[max(at - 1, 0) : at + 1]):
+            raise InternalError("error: the workspace plan puts two live buffers in the same bytes")
+        else:
+            insort(live, (low, high))

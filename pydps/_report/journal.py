@@ -1,0 +1,217 @@
+"""Notes down each decision while the ops that it is about still exist."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Literal
+
+from mlir import ir
+
+from pydps._analysis.convention import RESULT
+from pydps._analysis.decide import Plan
+from pydps._analysis.functions import Function
+from pydps._analysis.lifetimes import estimated_bytes
+from pydps._analysis.model import HAND_OVER, Kind, Model, Storage, Transfer, View
+from pydps._analysis.order import Node
+from pydps._analysis.program import Program
+from pydps._analysis.reasons import Reason, Refusal
+from pydps._analysis.regions import WHOLE
+from pydps._analysis.results import Outcome
+from pydps._analysis.waste import Waste
+from pydps._analysis.workspace import WorkspacePlan, latest_definition, workspace_refusal
+from pydps._mlir.diagnostics import Position
+from pydps._options import COPY_REMOVAL
+from pydps._packing import lower_bound
+from pydps._report import memory
+from pydps._report.values import Buffer, Decision, FunctionReport, Note, Report, Totals
+
+_NOTES = {
+    "assumes-no-overlap": "@{function} now relies on its written arguments overlapping no other "
+    "argument or global; pass --args-may-alias if they can",
+    "copied-reference": "result {result} of @{function} may have been a reference to other "
+    "memory, and is now a copy",
+    "left-on-tensors": "@{function} stays on tensors, since no buffer can stand for {type}",
+    "pure-destination": "argument {argument} of @{function} is only overwritten, so the result "
+    "is computed in it; mark it bufferization.writable = false to keep it unchanged",
+}
+
+
+class Journal:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._decisions: list[Decision] = []
+        self._notes: dict[tuple[str, Function, str], Note] = {}
+        self._before: dict[Function, memory.Usage] = {}
+        self._after: dict[Function, memory.Usage] = {}
+        self._workspaces: dict[Function, tuple[int, int, tuple[Buffer, ...]]] = {}
+        # Why each result that is still returned is, by its new number.
+        self._returned: dict[Function, dict[int, Reason]] = {}
+
+    def note(
+        self, kind: Any, function: Function, at: Node | None = None, **details: object
+    ) -> None:
+        message = _NOTES[kind].format(function=function.name, **details)
+        position = self._program.locate((at.op if at else function.op).location)
+        self._notes.setdefault(
+            (kind, function, message), Note(kind, function.name, position, message)
+        )
+
+    def record_input(self, models: Mapping[Function, Model]) -> None:
+        ignored = self._program.ledger.introduced
+        self._before = memory.measure(self._program, models, memory.as_written, ignored)
+
+    def record_results(self, outcomes: Mapping[Function, Outcome]) -> None:
+        for function, outcome in outcomes.items():
+            self._returned[function] = outcome.returned_by_new_number()
+            for result in outcome.copied_references:
+                self.note("copied-reference", function, result=result)
+
+    def record_plan(self, plan: Plan) -> None:
+        model = plan.setting.model
+        copies = {copy.node.address: copy for copy in model.copies}
+        for placement in plan.placements:
+            self._removed_alloc(model, placement.allocation, placement.pattern)
+            if placement.transfer and (copy := copies.get(placement.transfer.address)):
+                self._removed_copy(model, copy, placement.pattern)
+        for transfer in plan.idle:
+            if transfer.node.address in copies:
+                self._removed_copy(model, transfer, COPY_REMOVAL)
+        if plan.assumption:
+            self.note("assumes-no-overlap", model.function, plan.assumption)
+
+    def record_waste(self, model: Model, waste: Waste) -> None:
+        unread = set(waste.unread_temporaries)
+        for storage in waste.unread_temporaries:
+            self._removed_alloc(model, storage.view, COPY_REMOVAL)
+        into_unread = [copy for copy in model.copies if copy.target.storage in unread]
+        for copy in (*into_unread, *waste.unread_copies, *(copy for copy, _ in waste.refills)):
+            self._removed_copy(model, copy, COPY_REMOVAL)
+
+    def record_kept_copies(self, plans: Mapping[Function, Plan]) -> None:
+        for plan in plans.values():
+            model = plan.setting.model
+            for copy, refusal in reversed(plan.kept):
+                decision = self._kept("copy", model, copy.node, copy.target.view, refusal)
+                if remedy := _donation_for(model, copy):
+                    decision = replace(decision, remedy=remedy)
+                self._decisions.append(decision)
+
+    def record_workspace(self, model: Model, plan: WorkspacePlan) -> None:
+        steps = memory.Steps(self._program, model)
+        rows = zip(plan.temporaries, plan.items, plan.nominal_offsets, strict=True)
+        buffers = tuple(steps.buffer(each, item.start, item.end - 1, at) for each, item, at in rows)
+        self._workspaces[model.function] = (plan.nominal_size, lower_bound(plan.items), buffers)
+        for storage in plan.temporaries:
+            self._removed_alloc(model, storage.view, "workspace")
+
+    def record_output(self, models: Mapping[Function, Model]) -> None:
+        self._after = memory.measure(self._program, models, memory.as_planned, set())
+        for model in models.values():
+            for storage in model.temporaries():
+                refusal = self._why_allocated(model, storage)
+                self._decisions.append(
+                    self._kept("alloc", model, storage.view.place, storage.view, refusal)
+                )
+            for node in model.left_alone:
+                view, refusal = model.views[node.op.result], Refusal(Reason.NOT_MODELED)
+                self._decisions.append(self._kept("alloc", model, node, view, refusal))
+                if node.op.name == "bufferization.clone":
+                    self._decisions.append(self._kept("copy", model, node, view, refusal))
+
+    def report(self) -> Report:
+        functions = [self._function_report(f) for f in self._program.functions if f.has_body]
+        before = Totals.of_module([function.before for function in functions])
+        after = Totals.of_module([function.after for function in functions])
+        return Report(
+            before, after, tuple(functions), tuple(self._decisions), tuple(self._notes.values())
+        )
+
+    def _function_report(self, function: Function) -> FunctionReport:
+        nothing = memory.Usage(Totals(), ())
+        before, after = self._before.get(function, nothing), self._after.get(function, nothing)
+        size, bound, placed = self._workspaces.get(function, (0, after.totals.peak_bytes, ()))
+        totals = replace(after.totals, workspace_bytes=size, lower_bound_bytes=bound)
+        signature = _signature_of(function)
+        return FunctionReport(
+            function.name, signature, before.totals, totals, before.buffers, after.buffers + placed
+        )
+
+    def _why_allocated(self, model: Model, storage: Storage) -> Refusal:
+        refusal = workspace_refusal(model, storage) or Refusal(Reason.INTERMEDIATE)
+        for access in storage.accesses:
+            if access.effect & HAND_OVER and access.node.op.name == "func.return":
+                reasons = self._returned.get(model.function)
+                if reasons is None:
+                    return Refusal(Reason.PATTERN_OFF, access.node)
+                reason = reasons.get(access.operand[1]) if access.operand else None
+                reason = reason or next(iter(reasons.values()), Reason.RETURNED)
+                if reason is Reason.DATA_DEPENDENT_SIZE:
+                    return Refusal(reason, latest_definition(model, *storage.view.shape))
+                return Refusal(reason, access.node)
+        return refusal
+
+    def _removed_alloc(self, model: Model, view: View, pattern: str) -> None:
+        self._removed("alloc", model, model.definition_of(view.value), view, pattern)
+
+    def _removed_copy(self, model: Model, copy: Transfer, pattern: str) -> None:
+        self._removed("copy", model, copy.node, copy.target.view, pattern)
+
+    def _removed(
+        self, kind: Literal["alloc", "copy"], model: Model, node: Node, view: View, pattern: str
+    ) -> None:
+        if node.address not in self._program.ledger.introduced:
+            self._decisions.append(Decision(kind, True, *self._subject(model, node, view), pattern))
+
+    def _kept(
+        self, kind: Literal["alloc", "copy"], model: Model, node: Node, view: View, refusal: Refusal
+    ) -> Decision:
+        reason, blocker = refusal
+        has_blocker = blocker is not None and blocker.op is not None and reason.at_blocker
+        return Decision(
+            kind,
+            False,
+            *self._subject(model, node, view),
+            reason=reason.code,
+            message=reason.message,
+            blocker=self._program.locate(blocker.op.location) if blocker and has_blocker else None,
+            blocker_message=reason.at_blocker if has_blocker else "",
+            remedy=reason.remedy,
+        )
+
+    def _subject(
+        self, model: Model, node: Node, view: View
+    ) -> tuple[str, Position | None, str, int]:
+        position = self._program.locate(node.op.location)
+        return (
+            model.function.name,
+            position,
+            self._program.type_name(view.value.type),
+            estimated_bytes(view),
+        )
+
+
+def _donation_for(model: Model, copy: Transfer) -> str | None:
+    """The flag that lets a result start in the argument that it starts as a copy of."""
+    source, target = copy.source.storage, copy.target.storage
+    function = model.function
+    if source.kind is not Kind.ARGUMENT or target.key not in function.out_params:
+        return None
+    is_whole = copy.source.region == copy.target.region == WHOLE
+    if not is_whole or source.key in function.out_params or source.view.layout is None:
+        return None
+    if target.view.layout is None or source.view.layout.shape != target.view.layout.shape:
+        return None
+    assert isinstance(target.key, int)
+    result = function.argument_attributes()[target.key][RESULT].value
+    prefix = "" if function.is_public and len(function.siblings) == 1 else f"@{function.name}:"
+    return f"--donate {prefix}{source.key}:{result}, if the caller can give up that argument"
+
+
+def _signature_of(function: Function) -> str:
+    def with_tags(type_: object, tags: Mapping[str, Any]) -> str:
+        return f"{type_} {ir.DictAttr.get(dict(tags))}" if tags else str(type_)
+
+    inputs = map(with_tags, (a.type for a in function.arguments), function.argument_attributes())
+    results = map(with_tags, function.result_types, function.result_attributes())
+    return f"({', '.join(inputs)}) -> ({', '.join(results)})"

@@ -1,0 +1,99 @@
+"""The report for a terminal: remarks in MLIR's form, and a table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from pydps._mlir.diagnostics import LineReader, Position, format_diagnostic
+from pydps._report.values import Decision, Report, Totals
+
+_NOUNS = {"alloc": ("allocation", "allocations"), "copy": ("copy", "copies")}
+_REQUIRED_KINDS = {"no-alloc": "alloc", "no-copy": "copy"}
+_LISTED_POSITIONS = 8
+
+STATS = (
+    ("allocs", "allocs"),
+    ("copies", "copies"),
+    ("copied_bytes", "bytes copied"),
+    ("peak_bytes", "peak heap"),
+    ("workspace_bytes", "workspace"),
+    ("lower_bound_bytes", "lower bound"),
+)
+
+
+def in_units(count: int) -> str:
+    for unit, size in (("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)):
+        if count >= size:
+            return f"{count / size:,.1f} {unit}"
+    return f"{count} B"
+
+
+def figure(totals: Totals, field: str) -> str:
+    number: int = getattr(totals, field)
+    return in_units(number) if field.endswith("_bytes") else f"{number:,}"
+
+
+def stats_table(report: Report) -> str:
+    rows = [("", "before", "after")]
+    for field, label in STATS:
+        is_only_after = field in ("workspace_bytes", "lower_bound_bytes")
+        before = "-" if is_only_after else figure(report.before, field)
+        rows.append((label, before, figure(report.after, field)))
+    return "\n".join(f"{label:<12} {before:>12} {after:>12}" for label, before, after in rows)
+
+
+def notes(report: Report) -> Iterator[str]:
+    return (format_diagnostic(note.position, "note", note.message) for note in report.notes)
+
+
+def grouped(decisions: Iterable[Decision]) -> list[list[Decision]]:
+    """Decisions with one cause come together. Groups and members are ordered by bytes."""
+    groups: dict[object, list[Decision]] = {}
+    for each in sorted(decisions, key=lambda decision: -decision.bytes):
+        key = each.kind, each.removed, each.reason, each.pattern, each.remedy
+        groups.setdefault(key, []).append(each)
+    return sorted(groups.values(), key=lambda g: (g[0].removed, -sum(each.bytes for each in g)))
+
+
+def explanations(report: Report, line_at: LineReader, *, with_removed: bool) -> Iterator[str]:
+    chosen = (each for each in report.decisions if with_removed or not each.removed)
+    for first, *others in grouped(chosen):
+        lines = _explanation(first, "remark", line_at)
+        if others:
+            lines.append(format_diagnostic(first.position, "note", _likewise(first, others)))
+        yield "\n".join(lines)
+
+
+def unmet_requirements(report: Report, requirements: Sequence[str], line_at: LineReader) -> str:
+    kinds = {_REQUIRED_KINDS[name] for name in requirements}
+    left = [each for each in report.decisions if each.kind in kinds and not each.removed]
+    return "\n".join(line for each in left for line in _explanation(each, "error", line_at))
+
+
+def _explanation(decision: Decision, severity: str, line_at: LineReader) -> list[str]:
+    def shown(position: Position | None, severity: str, message: str) -> str:
+        return format_diagnostic(position, severity, message, position and line_at(position))
+
+    subject = f"{_NOUNS[decision.kind][0]} of {decision.type} ({in_units(decision.bytes)})"
+    if decision.removed:
+        return [shown(decision.position, severity, f"{subject} is removed [{decision.pattern}]")]
+    message = f"{subject} stays: {decision.message} [{decision.reason}]"
+    lines = [shown(decision.position, severity, message)]
+    if decision.blocker_message:
+        lines.append(shown(decision.blocker, "note", decision.blocker_message))
+    return [
+        *lines,
+        format_diagnostic(decision.position, "note", f"what would help: {decision.remedy}"),
+    ]
+
+
+def _likewise(first: Decision, others: Sequence[Decision]) -> str:
+    def short(position: Position) -> str:
+        is_same_file = first.position and position.file == first.position.file
+        return f"{position.line}:{position.column}" if is_same_file else str(position)
+
+    positions = list(dict.fromkeys(short(each.position) for each in others if each.position))
+    listed = positions[:_LISTED_POSITIONS] + ["..."] * (len(positions) > _LISTED_POSITIONS)
+    noun, total = _NOUNS[first.kind][len(others) > 1], sum(each.bytes for each in others)
+    where = f", at {', '.join(listed)}" if listed else ""
+    return f"likewise {len(others)} more {noun} ({in_units(total)}){where}"

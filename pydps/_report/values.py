@@ -1,0 +1,103 @@
+"""The report. The fields of these classes are the keys of its JSON form."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from pydps._mlir.diagnostics import Position
+from pydps._version import __version__
+
+SCHEMA_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Ops are counted once each, not once for each run. A dynamic size counts as 4."""
+
+    allocs: int = 0
+    copies: int = 0
+    copied_bytes: int = 0
+    peak_bytes: int = 0
+    workspace_bytes: int = 0
+    lower_bound_bytes: int = 0
+
+    @staticmethod
+    def of_module(functions: Sequence[Totals]) -> Totals:
+        """A function's memory includes that of its callees, so the module's is the largest."""
+        return Totals(
+            sum(each.allocs for each in functions),
+            sum(each.copies for each in functions),
+            sum(each.copied_bytes for each in functions),
+            max((each.peak_bytes for each in functions), default=0),
+            max((each.workspace_bytes for each in functions), default=0),
+            max((each.lower_bound_bytes for each in functions), default=0),
+        )
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """It is live from step `start` up to `end`. A step is an op that touches memory."""
+
+    start: int
+    end: int
+    bytes: int
+    type: str
+    position: Position | None
+    # Where it lies in the workspace. None for an allocation.
+    offset: int | None = None
+
+
+@dataclass(frozen=True)
+class FunctionReport:
+    name: str
+    signature: str
+    before: Totals
+    after: Totals
+    buffers_before: tuple[Buffer, ...]
+    buffers_after: tuple[Buffer, ...]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A copy or an allocation: removed by `pattern`, or kept for `reason`."""
+
+    kind: Literal["alloc", "copy"]
+    removed: bool
+    function: str
+    position: Position | None
+    type: str
+    bytes: int
+    pattern: str | None = None
+    reason: str | None = None
+    message: str = ""
+    blocker: Position | None = None
+    blocker_message: str = ""
+    remedy: str = ""
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that a caller of `function` should know."""
+
+    kind: Literal["assumes-no-overlap", "copied-reference", "left-on-tensors", "pure-destination"]
+    function: str
+    position: Position | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """`before` is the program once it is on buffers, and before any rewrite."""
+
+    before: Totals
+    after: Totals
+    functions: tuple[FunctionReport, ...]
+    decisions: tuple[Decision, ...]
+    notes: tuple[Note, ...]
+
+    def to_json(self) -> str:
+        head = {"schema_version": SCHEMA_VERSION, "pydps_version": __version__}
+        return json.dumps(head | asdict(self), indent=1) + "\n"

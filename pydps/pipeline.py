@@ -1,0 +1,95 @@
+"""The stages of a run, in order. This module is not part of the public interface.
+
+Transform scripts bring the program onto buffers. Python then proves where each allocation may
+live, and marks it. PDLL patterns, applied by the transform interpreter, do the rewriting.
+"""
+
+from __future__ import annotations
+
+from pydps._analysis.program import Program
+from pydps._mlir.pdll import compile_patterns
+from pydps._mlir.transform import run_script
+from pydps._options import ALLOC_TO_ARG
+from pydps._report import Report
+from pydps._report.journal import Journal
+from pydps._run import Run
+from pydps._stages.bufferize import bufferize, split_clones
+from pydps._stages.buffers import erase_tags
+from pydps._stages.frees import plan_frees
+from pydps._stages.lower import lower
+from pydps._stages.marks import Marks, strip_marks
+from pydps._stages.out_params import add_out_params
+from pydps._stages.ownership import assign_ownership
+from pydps._stages.rounds import place_allocations
+from pydps._stages.survey import survey_functions
+from pydps._stages.tensor_destinations import add_tensor_destinations
+from pydps._stages.user_pdll import apply_user_pdll
+from pydps._stages.workspace import add_workspaces, split_all_lives
+
+
+def rewrite(run: Run) -> Report:
+    """Rewrite the module in place. If this raises, the module is of no further use."""
+    module, options = run.module, run.options
+    strip_marks(module)
+    if options.pdll:
+        with run.stage("user patterns"):
+            apply_user_pdll(module, options.pdll)
+    program = Program(module, options, run.source.locate)
+    journal = Journal(program)
+    if options.emit == "tensor":
+        with run.stage("tensor destinations"):
+            _stay_on_tensors(program, journal)
+    else:
+        _bring_onto_buffers(run, program, journal)
+        _mark(run, program, journal)
+    report = journal.report()
+    if options.emit == "memref" and program.ledger.retired:
+        with run.stage("apply patterns"):
+            run_script("apply_marked", module, pdl=compile_patterns(options.patterns))
+    with run.stage("verify", changes_ir=False):
+        run.verify()
+    return report
+
+
+def _stay_on_tensors(program: Program, journal: Journal) -> None:
+    lower(program, survey_functions(program, journal))
+    functions = {function.name: function for function in program.functions}
+    for found in add_tensor_destinations(program.module):
+        journal.note("pure-destination", functions[found.function], argument=found.argument)
+
+
+def _bring_onto_buffers(run: Run, program: Program, journal: Journal) -> None:
+    with run.stage("lower"):
+        split_clones(program)
+        surveys = survey_functions(program, journal)
+        for function, argument in assign_ownership(program):
+            journal.note("pure-destination", function, argument=argument)
+        lower(program, surveys)
+    with run.stage("bufferize"):
+        bufferize(program, surveys)
+
+
+def _mark(run: Run, program: Program, journal: Journal) -> None:
+    with run.stage("add out-params"):
+        models = program.scan_all()
+        journal.record_input(models)
+        if ALLOC_TO_ARG in run.options.patterns:
+            outcomes = add_out_params(program, models)
+            journal.record_results(outcomes)
+            if any(outcome.changes_signature for outcome in outcomes.values()):
+                models = program.scan_all()
+    with run.stage("place allocations"):
+        plans = place_allocations(program, journal, models)
+        if run.options.workspace and split_all_lives(program, plans):
+            plans = place_allocations(program, journal, program.scan_all())
+        journal.record_kept_copies(plans)
+        models = {function: plan.setting.model for function, plan in plans.items()}
+    if run.options.workspace:
+        with run.stage("plan workspace"):
+            add_workspaces(program, models, journal)
+            models = program.scan_all()
+    with run.stage("plan frees"):
+        journal.record_output(models)
+        erase_tags(program.ledger)
+        for model in models.values():
+            plan_frees(model, Marks(program.ledger))
