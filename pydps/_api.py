@@ -59,7 +59,7 @@ def apply_patterns(
 
 
 class Pass:
-    """pydps as a pass on `builtin.module`, for `PassManager.add`. `report` is that of its last run."""
+    """pydps as a module pass, for `PassManager.add`. `report` is that of its last run."""
 
     __name__ = "pydps"
 

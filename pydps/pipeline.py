@@ -24,7 +24,7 @@ from pydps._stages.rounds import place_allocations
 from pydps._stages.survey import survey_functions
 from pydps._stages.tensor_destinations import add_tensor_destinations
 from pydps._stages.user_pdll import apply_user_pdll
-from pydps._stages.workspace import add_workspaces, split_all_lives
+from pydps._stages.workspace import add_workspaces, delay_initializers, split_all_lives
 
 
 def rewrite(run: Run) -> Report:
@@ -80,8 +80,9 @@ def _mark(run: Run, program: Program, journal: Journal) -> None:
                 models = program.scan_all()
     with run.stage("place allocations"):
         plans = place_allocations(program, journal, models)
-        if run.options.workspace and split_all_lives(program, plans):
-            plans = place_allocations(program, journal, program.scan_all())
+        for shorten_lives in (split_all_lives, delay_initializers) if run.options.workspace else ():
+            if shorten_lives(program, plans):
+                plans = place_allocations(program, journal, program.scan_all())
         journal.record_kept_copies(plans)
         models = {function: plan.setting.model for function, plan in plans.items()}
     if run.options.workspace:

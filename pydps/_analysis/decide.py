@@ -10,7 +10,7 @@ from pydps._analysis.ledger import Ledger
 from pydps._analysis.legality import Proposal, Setting, is_whole_temporary, refusal_of
 from pydps._analysis.lifetimes import estimated_bytes
 from pydps._analysis.merging import Placement, merge
-from pydps._analysis.model import USE, Access, Model, Transfer
+from pydps._analysis.model import READ, USE, Access, Model, Transfer
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node
 from pydps._analysis.overlap import Overlaps
@@ -43,12 +43,16 @@ def decide(model: Model, options: Options, ledger: Ledger) -> Plan:
     # From the end, so that the results' destinations are known when their producers come up.
     for copy in reversed(model.copies):
         _remove_copy(plan, copy, _pattern_for(copy, model, options, ledger))
-    if options.fold_views:
-        for transfer in model.rearrangements:
-            _fold(plan, transfer)
+    early, late = _folds_by_turn(model) if options.fold_views else ([], [])
+    for transfer in early:
+        _fold(plan, transfer)
     if IN_PLACE in options.patterns:
         for inputs, output in reversed(model.elementwise):
             _reuse(plan, inputs, output)
+    for transfer in late:
+        _fold(plan, transfer)
+    for transfer in (*early, *late):
+        _fold_backward(plan, transfer)
     if plan.placements:
         plan.idle += [copy for copy, _ in plan.kept if _is_idle(copy)]
     if IN_PLACE in options.patterns or options.fold_views:
@@ -101,6 +105,25 @@ def _remove_copy(plan: Plan, copy: Transfer, pattern: str | None) -> None:
         plan.kept.append((copy, refusal))
 
 
+def _folds_by_turn(model: Model) -> tuple[list[Transfer], list[Transfer]]:
+    """Those to try before in-place reuse, and after it.
+
+    No op can work in place on a transposed view. So where that could save a buffer, the chain
+    forms first, and then moves into the view as a whole.
+    """
+    reused = {access.storage for inputs, _ in model.elementwise for access in inputs}
+    early, late = [], []
+    for transfer in model.rearrangements:
+        source, target, _ = transfer
+        reads = (
+            access.node for access in reversed(source.storage.accesses) if access.effect & READ
+        )
+        dies_here = is_whole_temporary(source) and next(reads, None) is transfer.node
+        is_late = dies_here and source.index is not None and target.storage in reused
+        (late if is_late else early).append(transfer)
+    return early, late
+
+
 def _fold(plan: Plan, transfer: Transfer) -> None:
     source, target, axes = transfer
     if is_whole_temporary(target) and (birth := target.storage.birth):
@@ -114,6 +137,20 @@ def _fold(plan: Plan, transfer: Transfer) -> None:
             plan.setting.transfers[transfer.node] = transfer
         if _attempt(plan, proposal, FOLD_VIEWS):
             plan.setting.transfers.pop(transfer.node, None)
+
+
+def _fold_backward(plan: Plan, transfer: Transfer) -> None:
+    """Let the producer of a transpose's input write a transposed view of its result."""
+    source, target, axes = transfer
+    is_transpose = axes is not None and source.index is not None and source.effect != USE
+    if axes and is_transpose and is_whole_temporary(source) and (birth := source.storage.birth):
+        inverse = tuple(axes.index(n) if n in axes else None for n in range(len(source.view.shape)))
+        temporary = source.storage
+        proposal = Proposal(
+            plan.setting, source, target, temporary, temporary.accesses, birth, inverse
+        )
+        if _saves_memory(proposal):
+            _attempt(plan, proposal, FOLD_VIEWS)
 
 
 def _reuse(plan: Plan, inputs: list[Access], output: Access) -> None:

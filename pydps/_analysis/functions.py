@@ -13,7 +13,7 @@ from mlir import ir
 from pydps._analysis.convention import RESULT, RESULT_DIMS, WORKSPACE
 from pydps._analysis.graphs import components
 from pydps._analysis.symbolic import Expr
-from pydps._mlir.ops import nested_ops
+from pydps._mlir.ops import nested_ops, ops_in
 
 # The ops of these dialects name no function, so their attributes need no search.
 _SYMBOL_FREE = ("affine.", "arith.", "cf.", "linalg.", "math.", "memref.", "scf.", "tensor.")
@@ -153,8 +153,8 @@ def find_functions(module: ir.Operation) -> list[Function]:
     elsewhere: list[ir.Operation] = []
     modules = [module]
     for table in modules:
-        members = [op.operation for op in table.regions[0].blocks[0].operations]
-        symbols = {_symbol_name(op): op for op in members if "sym_name" in op.attributes}
+        members = ops_in(table.regions[0].blocks[0])
+        symbols = symbols_of(table)
         local = {n: Function(op, n, symbols) for n, op in symbols.items() if op.name == "func.func"}
         functions += local.values()
         modules += [op for op in members if op.name == "builtin.module"]
@@ -178,6 +178,11 @@ def call_groups(functions: list[Function]) -> list[list[Function]]:
     """The functions that have a body, callers first; those that call each other come together."""
     groups = components(functions, lambda function: function.callees.values())
     return [group for group in groups if group[0].has_body]
+
+
+def symbols_of(module: ir.Operation) -> dict[str, ir.Operation]:
+    members = ops_in(module.regions[0].blocks[0])
+    return {_symbol_name(op): op for op in members if "sym_name" in op.attributes}
 
 
 def _symbol_name(op: ir.Operation) -> str:

@@ -59,6 +59,8 @@ class Question:
     transfers: Mapping[Node, Transfer]
     # Ops that write the home, and that are to move up to just before the temporary's birth.
     hoisted: set[Node] = field(default_factory=set)
+    # The temporary's elements would lie in another order, so only all of it has a known place.
+    is_rearranged: bool = False
 
 
 class _Event(NamedTuple):
@@ -218,6 +220,8 @@ class _Simulation:
         if side == RIVAL and access.through is self._home:
             return 0
         effect = access.effect if access.is_exact else access.effect & ~CERTAIN
+        if side == TEMPORARY and self._q.is_rearranged and access.region != WHOLE:
+            effect &= ~(CERTAIN | KILL)
         if effect & FREE:
             owner = access.storage
             is_planned_anew = side == TEMPORARY or (owner.is_local and not owner.pin)
@@ -338,13 +342,13 @@ class _Simulation:
             and are_same(ends[0].region, ends[1].region)
         )
 
-    @staticmethod
-    def _check_one_op(events: list[_Event]) -> None:
+    def _check_one_op(self, events: list[_Event]) -> None:
         """Within one op the order of accesses is open, unless it goes element by element."""
         for own, other in _pairs_with_a_write(events):
             if own.side == TEMPORARY and other.side != TEMPORARY:
                 in_step = (
                     other.side == HOME
+                    and not self._q.is_rearranged
                     and not own.effect & other.effect & WRITE
                     and own.access.index is not None
                     and own.access.index == other.access.index

@@ -66,6 +66,11 @@ class Proposal:
     def home(self) -> Storage:
         return self.other.storage
 
+    @property
+    def repeats_elements(self) -> bool:
+        """The temporary is a broadcast's result, so many of its elements would be one."""
+        return self.axes is not None and self.other.index is None
+
     def locate(self, region: Region) -> Region:
         """Where a region of the temporary would lie in the home."""
         if self.axes is not None or not region:
@@ -93,6 +98,7 @@ class Proposal:
                 rivals,
                 transfers,
                 hoisted,
+                self.axes is not None,
             )
         )
 
@@ -130,7 +136,7 @@ def home_takes_the_writes(proposal: Proposal) -> Refusal | None:
     is_frozen = any(
         r.capture and r.capture.reason is Reason.BEHIND_TENSOR for r, _ in home.backing()
     )
-    if is_writable and not is_frozen and proposal.axes is None:
+    if is_writable and not is_frozen and not proposal.repeats_elements:
         return None
     for access in proposal.accesses:
         if access.effect & WRITE and not _only_restores(proposal, access):

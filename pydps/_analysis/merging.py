@@ -10,6 +10,7 @@ from pydps._analysis.order import Node
 from pydps._analysis.regions import WHOLE
 from pydps._analysis.routes import Step, Verb
 from pydps._analysis.settle import mirror
+from pydps._analysis.symbolic import Symbols
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Placement:
 
 def merge(proposal: Proposal, pattern: str) -> Placement:
     temporary, home, setting = proposal.temporary, proposal.home, proposal.setting
+    is_writable = not proposal.repeats_elements
     _raise_initializers(proposal)
     is_silent = proposal.axes is not None or proposal.own.node in setting.transfers
     frees = [access.node for access in temporary.frees]
@@ -50,7 +52,7 @@ def merge(proposal: Proposal, pattern: str) -> Placement:
     if proposal.axes is None:
         _join(proposal)
     else:
-        temporary.kind, temporary.is_writable, temporary.birth = Kind.ALIAS, False, None
+        temporary.kind, temporary.is_writable, temporary.birth = Kind.ALIAS, is_writable, None
         temporary.sources, temporary.frees = [proposal.other], []
         home.aliases.append(temporary)
         mirror(temporary, temporary.accesses)
@@ -76,7 +78,7 @@ def _attach(proposal: Proposal) -> list[tuple[View, Step]]:
     parent, steps = route.base, []
     for step in route.steps:
         view = View(None, parent.storage, WHOLE, step.sizes, step.layout, allocation.place, parent)
-        view.infer, view.inputs = step.infer, step_inputs(step)
+        view.infer, view.inputs = step.infer, step_inputs(step, motion.model.symbols)
         view.is_same = step.verb is Verb.CAST
         view.is_reshape = proposal.axes is None
         parent.children.append(view)
@@ -92,10 +94,13 @@ def _attach(proposal: Proposal) -> list[tuple[View, Step]]:
     return steps
 
 
-def step_inputs(step: Step) -> list[Input]:
-    if step.verb not in (Verb.EXPAND, Verb.REPEAT):
+def step_inputs(step: Step, symbols: Symbols) -> list[Input]:
+    if step.verb not in (Verb.EXPAND, Verb.REINTERPRET, Verb.REPEAT):
         return []
     sizes = [size for size, n in zip(step.sizes, step.layout.shape, strict=True) if n is None]
+    if step.verb is Verb.REINTERPRET:
+        open_strides = [axis for axis, stride in enumerate(step.layout.strides) if stride is None]
+        sizes += [symbols.product(step.sizes[axis + 1 :]) for axis in open_strides]
     return [Input(number, size, None) for number, size in enumerate(sizes, start=1)]
 
 

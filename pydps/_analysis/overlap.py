@@ -5,6 +5,7 @@ from __future__ import annotations
 from pydps._analysis.convention import RESULT, WORKSPACE
 from pydps._analysis.functions import Overlap
 from pydps._analysis.model import FREE, WRITE, Access, CallSite, Kind, Model, Storage, between
+from pydps._analysis.order import dominates
 from pydps._analysis.regions import are_disjoint
 
 _EXCLUSIVE_TAGS = frozenset({"bufferize.result", RESULT, WORKSPACE})
@@ -34,7 +35,7 @@ class Overlaps:
             return Overlap.MAYBE
         if right.kind is Kind.UNKNOWN or (right.kind is Kind.WORLD and left.kind not in _VAGUE):
             left, right = right, left
-        if right.kind is Kind.GLOBAL and not right.is_writable:
+        if any(side.kind is Kind.GLOBAL and not side.is_writable for side in (left, right)):
             return Overlap.NEVER
         if left.kind in _VAGUE:
             if right.capture or right.kind in (*_VAGUE, Kind.GLOBAL):
@@ -87,7 +88,8 @@ class Overlaps:
     def pass_to_callee(self, site: CallSite) -> bool:
         """Tell the callee what overlaps at this call. True if that is news."""
         is_news = False
-        actuals = list(site.actuals.items())
+        # An out-param that this run added began as a new buffer, and no rewrite lets it overlap.
+        actuals = [pair for pair in site.actuals.items() if pair[0] not in site.callee.out_params]
         for key, access in actuals:
             if access.effect & (WRITE | FREE):
                 for other_key, other in actuals:
@@ -103,6 +105,9 @@ class Overlaps:
     def _of_accesses(self, left: Access, right: Access) -> Overlap:
         if left.storage is right.storage:
             return Overlap.NEVER if are_disjoint(left.region, right.region) else Overlap.MAYBE
+        for new, old in ((left.storage, right.storage), (right.storage, left.storage)):
+            if new.is_temporary and not new.capture and dominates(old.view.place, new.view.place):
+                return Overlap.NEVER  # What it names existed before this allocation.
         return max(
             (
                 self.of_storages(first, second)

@@ -8,7 +8,15 @@ from mlir import ir
 
 from pydps._analysis.calls import empty_summary, summarize
 from pydps._analysis.declared import read_declared
-from pydps._analysis.functions import Function, Returned, Summary, Use, call_groups, find_functions
+from pydps._analysis.functions import (
+    Function,
+    Returned,
+    Summary,
+    Use,
+    call_groups,
+    find_functions,
+    symbols_of,
+)
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.linalg import KnownMaps, Structure, structure_of
 from pydps._analysis.model import CERTAIN, READ, Model
@@ -49,6 +57,10 @@ class Program:
             is_on_buffers = len(op.regions) and not len(op.results)
             known[node.address] = structure_of(op, self.known_maps) if is_on_buffers else None
         return known[node.address]
+
+    def find_new_symbols(self) -> None:
+        for function in {id(function.siblings): function for function in self.functions}.values():
+            function.siblings.update(symbols_of(function.op.parent.operation))
 
     def type_name(self, type_: ir.Type) -> str:
         if type_ not in self._type_names:

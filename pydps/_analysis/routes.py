@@ -20,6 +20,7 @@ class Verb(Enum):
     CAST = "memref.cast"
     COLLAPSE = "memref.collapse_shape"
     EXPAND = "memref.expand_shape"
+    REINTERPRET = "memref.reinterpret_cast"
     TRANSPOSE = "memref.transpose"
     REPEAT = "memref.subview"  # With stride 0 along the unit axes that grow.
 
@@ -40,6 +41,8 @@ class Step:
             return source.collapsed(self.groups)
         if self.verb is Verb.EXPAND:
             return source.expanded(self.groups, shape)
+        if self.verb is Verb.REINTERPRET:
+            return Layout.identity(shape) if source.is_dense else None
         if self.verb is Verb.TRANSPOSE:
             return source.permuted(self.groups[0])
         return source.sliced([0] * len(shape), shape, self.groups[0], range(len(shape)))
@@ -71,6 +74,10 @@ class Route:
         if self.layout is None or (self.layout.shape, self._sizes) == (tuple(shape), tuple(sizes)):
             return
         old, new = _common_groups(self._sizes, sizes, self._symbols)
+        if any([shape[axis] for axis in group].count(None) > 1 for group in new):
+            # MLIR cannot lower an expand_shape that splits one size into two dynamic ones.
+            self._add(Verb.REINTERPRET, shape, sizes)
+            return
         middle = Layout.identity(shape).collapsed(new)
         assert middle is not None
         middle_sizes = [self._symbols.product(sizes[axis] for axis in group) for group in new]

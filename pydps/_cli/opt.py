@@ -25,7 +25,7 @@ _SWITCHES = {
 
 class _OptCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """As in mlir-opt, one dash will do for a long option, and `--explain` takes no next word."""
+        """As in mlir-opt, one dash will do for a long option. `--explain` takes no next word."""
         names = {name for parameter in self.get_params(ctx) for name in parameter.opts}
         end = args.index("--") if "--" in args else len(args)
         spelled = [

@@ -141,6 +141,16 @@ def plain_type(shaped: ir.Type) -> ir.Type:
     return Layout.identity([static(size) for size in shaped.shape]).as_type(shaped)
 
 
+def window_attributes(
+    offsets: Sequence[Static], sizes: Sequence[Static], strides: Sequence[Static]
+) -> dict[str, ir.Attribute]:
+    """Those of a subview or a reinterpret_cast, which takes an operand for each None."""
+    parts = {"offsets": offsets, "sizes": sizes, "strides": strides}
+    segments = ir.DenseI32ArrayAttr.get([1, *(list(part).count(None) for part in parts.values())])
+    statics = {f"static_{name}": ir.DenseI64ArrayAttr.get(encoded(p)) for name, p in parts.items()}
+    return {"operandSegmentSizes": segments, **statics}
+
+
 def memory_space_of(shaped: ir.Type) -> str | None:
     """As text, since the bindings cannot compare an attribute with None."""
     space = getattr(shaped, "memory_space", None)

@@ -62,6 +62,7 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
             _make_restrict(ledger, op)
     with _bodies_hidden([function for function in functions if function.is_left_on_tensors]):
         run_script("one_shot", program.module, copy_before_write=is_slow and not needs_analysis)
+    program.find_new_symbols()  # Constants have become globals.
     boundaries.resolve()
     for op in scaffolding:
         op.erase()

@@ -9,7 +9,7 @@ from mlir import ir
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.model import View
 from pydps._analysis.routes import retyping
-from pydps._mlir.layouts import Layout, encoded, plain_type
+from pydps._mlir.layouts import Layout, plain_type, window_attributes
 from pydps._mlir.ops import DYNAMIC, Builder, address_of, after_definition, integer
 
 # What One-Shot Bufferize gives its own allocations.
@@ -104,18 +104,8 @@ def padded_buffer(
         span = builder.value("arith.muli", [sizes[axis], step], index)
         extent = builder.value("arith.addi", [extent, span], index)
     flat = new_buffer(ledger, builder, Layout.identity([None]).as_type(type_), [extent])
-    groups = [
-        [flat],
-        [builder.index(0)] if layout.offset is None else [],
-        list(dynamic_sizes),
-        [dynamic_strides[axis] for axis in sorted(dynamic_strides)],
-    ]
-    return builder.value(
-        "memref.reinterpret_cast",
-        [value for group in groups for value in group],
-        type_,
-        operandSegmentSizes=ir.DenseI32ArrayAttr.get([len(group) for group in groups]),
-        static_offsets=ir.DenseI64ArrayAttr.get(encoded([layout.offset])),
-        static_sizes=ir.DenseI64ArrayAttr.get(type_.shape),
-        static_strides=ir.DenseI64ArrayAttr.get(encoded(layout.strides)),
-    )
+    offsets = [builder.index(0)] if layout.offset is None else []
+    strides = [dynamic_strides[axis] for axis in sorted(dynamic_strides)]
+    window = window_attributes([layout.offset], layout.shape, layout.strides)
+    operands = [flat, *offsets, *dynamic_sizes, *strides]
+    return builder.value("memref.reinterpret_cast", operands, type_, **window)

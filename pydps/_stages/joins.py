@@ -57,6 +57,13 @@ def apply_join_plan(plan: JoinPlan, marks: Marks) -> None:
     marks.sweep()
 
 
+def release_owners(owners: list[Carrier], ledger: Ledger) -> None:
+    """Their frees are written, so from now on they are like the joins that a user writes."""
+    receivers = [carrier.join.receivers[0] for carrier in owners]
+    erase_tags(ledger, set(receivers))
+    ledger.reference_tags += [new_tag(ledger, receiver) for receiver in receivers]
+
+
 def _new_slot(ledger: Ledger, carrier: Carrier) -> ir.Value:
     place, view = slot_place(carrier), carrier.views[0]
     assert place is not None and view.layout is not None

@@ -11,6 +11,7 @@ from pydps._analysis.program import Program
 from pydps._mlir.transform import run_script
 from pydps._stages.partial_writes import partial_outputs
 from pydps._stages.survey import Survey
+from pydps._stages.tensors.unshare import unshare_starts
 
 
 def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
@@ -27,6 +28,9 @@ def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
     ]
     if not marked:
         return
+    for op, mark in marked:
+        if mark == "pydps.fusable":
+            unshare_starts(op)  # Fusion hides a shared fill behind reshapes.
     for op, mark in marked:
         op.attributes[mark] = ir.UnitAttr.get()
     run_script("lower", program.module, tosa=any(found.has_tosa for found in surveys.values()))

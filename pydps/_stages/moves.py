@@ -11,7 +11,7 @@ from pydps._analysis.model import Input, Query, View
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node
 from pydps._analysis.routes import Step, Verb
-from pydps._mlir.layouts import encoded
+from pydps._mlir.layouts import encoded, window_attributes
 from pydps._mlir.ops import Builder, integer
 from pydps._stages.emit import Emitter
 from pydps._stages.marks import ALLOCATIONS, Marks
@@ -91,12 +91,9 @@ def _build(view: View, step: Step, anchor: ir.Operation) -> ir.Value:
             ir.AffineMap.get_permutation(step.groups[0])
         )
     elif step.verb is Verb.REPEAT:
-        attributes = {
-            "operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 0, len(sizes), 0]),
-            "static_offsets": ir.DenseI64ArrayAttr.get([0] * len(view.shape)),
-            "static_sizes": shape,
-            "static_strides": ir.DenseI64ArrayAttr.get(step.groups[0]),
-        }
+        attributes = window_attributes([0] * len(view.shape), view.layout.shape, step.groups[0])
+    elif step.verb is Verb.REINTERPRET:
+        attributes = window_attributes([0], view.layout.shape, view.layout.strides)
     type_ = view.layout.as_type(source.type)
     return builder.op(step.verb.value, [source, *sizes], [type_], attributes).result
 

@@ -10,12 +10,13 @@ from pydps._analysis.carriers import plan_joins
 from pydps._analysis.decide import Plan, decide
 from pydps._analysis.functions import Function
 from pydps._analysis.lives import lives_with_a_home
-from pydps._analysis.model import Model
+from pydps._analysis.model import Kind, Model
 from pydps._analysis.program import Program
 from pydps._analysis.waste import find_waste
 from pydps._errors import InternalError
 from pydps._report.journal import Journal
-from pydps._stages.joins import apply_join_plan
+from pydps._stages.frees import plan_frees
+from pydps._stages.joins import apply_join_plan, release_owners
 from pydps._stages.marks import Marks
 from pydps._stages.place import apply_plan, remove_waste
 from pydps._stages.split_lives import split_lives
@@ -51,6 +52,9 @@ def _improve(program: Program, model: Model, journal: Journal) -> Plan | None:
         remove_waste(waste, marks)
     elif lives := lives_with_a_home(plan):
         split_lives(lives, marks)
+    elif owners := [c for c in model.carriers if c.views[0].storage.kind is Kind.RECEIVED]:
+        plan_frees(model, marks)
+        release_owners(owners, program.ledger)
     else:
         return plan
     return None

@@ -12,6 +12,7 @@ from mlir import ir
 
 from pydps._analysis import convention
 from pydps._analysis.decide import Plan
+from pydps._analysis.delays import find_delays
 from pydps._analysis.functions import Function, Use
 from pydps._analysis.lives import lives_of
 from pydps._analysis.model import OVERWRITE, Model
@@ -32,6 +33,20 @@ def split_all_lives(program: Program, plans: Mapping[Function, Plan]) -> bool:
     lives = [life for model in models for each in plannable(model) for life in lives_of(each)]
     split_lives(lives, Marks(program.ledger))
     return bool(lives)
+
+
+def delay_initializers(program: Program, plans: Mapping[Function, Plan]) -> bool:
+    """True if any op has moved."""
+    marks = Marks(program.ledger)
+    delays = [
+        each for plan in plans.values() for each in find_delays(plan, plannable(plan.setting.model))
+    ]
+    for node, until, source in sorted(delays, key=lambda delay: delay.node.position):
+        node.op.move_before(until.op)
+        for free in source.frees if source else ():
+            marks.retire(free.node.op)
+    marks.sweep()
+    return bool(delays)
 
 
 def add_workspaces(program: Program, models: Mapping[Function, Model], journal: Journal) -> None:
