@@ -65,9 +65,9 @@ def plan_joins(model: Model, ledger: Ledger, options: Options) -> JoinPlan:
 
 def _trivial(carriers: list[Carrier]) -> Iterator[tuple[Carrier, View | None]]:
     for carrier in carriers:
-        choice, *others = carrier.views[0].choices() or [None]
-        if choice and not others and choice.is_defined_before(carrier.place) and choice.value:
-            yield carrier, choice
+        choices = carrier.views[0].choices()
+        if len(choices) == 1 and choices[0].is_defined_before(carrier.place) and choices[0].value:
+            yield carrier, choices[0]
         elif all(_is_unused(view) for view in carrier.views):
             yield carrier, None
 
@@ -92,7 +92,7 @@ def slot_place(carrier: Carrier) -> Node | None:
     if carrier.join.edges[0].successor is None:
         return carrier.construct.node
     dominator = carrier.views[0].place.scope.dominator
-    return dominator and dominator.terminator
+    return dominator.terminator if dominator else None
 
 
 class _Tangle:

@@ -112,7 +112,7 @@ def _folds_by_turn(model: Model) -> tuple[list[Transfer], list[Transfer]]:
     forms first, and then moves into the view as a whole.
     """
     reused = {access.storage for inputs, _ in model.elementwise for access in inputs}
-    early, late = [], []
+    early, late = list[Transfer](), list[Transfer]()
     for transfer in model.rearrangements:
         source, target, _ = transfer
         reads = (

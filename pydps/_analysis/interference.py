@@ -35,7 +35,7 @@ from pydps._analysis.model import (
     Transfer,
     position_of,
 )
-from pydps._analysis.order import Construct, Node, Scope, lifted, meet
+from pydps._analysis.order import Construct, Induction, Node, Scope, lifted, meet
 from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.regions import WHOLE, Region, are_disjoint, are_same, covers, without
 
@@ -384,9 +384,10 @@ class _Simulation:
             at_node = list(group)
             is_silent = self._is_silent(node, at_node)
             real += [event._replace(effect=READ) for event in at_node] if is_silent else at_node
+        inductions: Sequence[Induction | None] = loop.inductions if loop.inductions else (None,)
         others = [
             OtherIteration(self._q.model, loop, induction, direction)
-            for induction in loop.inductions or [None]
+            for induction in inductions
             for direction in (-1, 1)
         ]
         for first, second in _pairs_with_a_write(real):

@@ -260,7 +260,7 @@ def alignment_is_kept(proposal: Proposal) -> Refusal | None:
 
 def home_is_available(proposal: Proposal) -> Refusal | None:
     blocker = proposal.setting.motion.obstacle(proposal.route.base, proposal.birth)
-    return blocker and Refusal(Reason.NOT_AVAILABLE, blocker)
+    return Refusal(Reason.NOT_AVAILABLE, blocker) if blocker else None
 
 
 Condition = Callable[[Proposal], Refusal | None]

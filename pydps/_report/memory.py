@@ -47,7 +47,7 @@ Span = Callable[[Model, Storage], tuple[float, float]]
 
 
 def as_written(model: Model, storage: Storage) -> tuple[float, float]:
-    """From its allocation to its last free. Bufferization frees nothing, so there to its last use."""
+    """From its allocation to its last free, or to its last use if bufferization made it."""
     place = storage.view.place
     if storage.frees:
         return place.position, max(free.node.position for free in storage.frees)

@@ -38,7 +38,9 @@ def apply_motion(motion: Motion, marks: Marks, steps: Mapping[View, Step]) -> No
 
 
 def parents_first(views: Mapping[View, None]) -> list[View]:
-    return post_order(views, lambda view: [view.parent] if view.parent in views else [])
+    return post_order(
+        views, lambda view: [view.parent] if view.parent and view.parent in views else []
+    )
 
 
 class _Anchors:

@@ -190,9 +190,11 @@ def _skip_staging(marks: Marks, function: Function) -> None:
             if staging is None or address_of(staging) not in introduced:
                 continue
             others = [use for use in uses_of(staging.result) if use[0] != copy]
-            if len(others) == 1 and address_of(others[0][0]) in introduced and others[0][1] == 1:
-                if others[0][0].block == copy.block and staging.result.type == out_param.type:
-                    introduced.difference_update([address_of(copy), address_of(staging)])
-                    marks.ledger.owed_frees.discard(staging.result)
-                    copy.erase()
-                    marks.replace(staging, out_param)
+            if len(others) != 1 or staging.result.type != out_param.type:
+                continue
+            filler, number = others[0]
+            if address_of(filler) in introduced and number == 1 and filler.block == copy.block:
+                introduced.difference_update([address_of(copy), address_of(staging)])
+                marks.ledger.owed_frees.discard(staging.result)
+                copy.erase()
+                marks.replace(staging, out_param)

@@ -27,7 +27,7 @@ def returned_in(tags: Tags) -> list[int]:
 
 def original_result_numbers(function: Function) -> list[int]:
     """The number that each result had before an earlier run moved others into arguments."""
-    taken = set()
+    taken: set[int | None] = set()
     for tags in function.argument_attributes():
         taken.update(returned_in(tags), [getattr(tags.get(RESULT), "value", None)])
     return list(islice((n for n in count() if n not in taken), len(function.result_types)))

@@ -1,0 +1,1 @@
+"""pydps beside stock MLIR. Run `python -m benchmarks --help`."""

@@ -1,0 +1,28 @@
+"""How long the rewrite itself takes."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import pydps
+from benchmarks.common import CORPUS, PYDPS_OPT, best_times, output_of, per_network, run_stock
+
+
+def table() -> str:
+    pydps.optimize(CORPUS[0])
+    rows = [
+        best_times(
+            [
+                partial(run_stock, "passes", file),
+                partial(pydps.optimize, file),
+                partial(output_of, PYDPS_OPT, file),
+            ],
+            rounds=3,
+        )
+        for file in CORPUS
+    ]
+    stock, warm, command = map(sum, zip(*rows, strict=True))
+    seconds = per_network(
+        ["Seconds", "stock passes", "`pydps.optimize`", "`pydps-opt`"], rows, ".2f"
+    )
+    return f"{seconds}\n\nRatios to stock: {warm / stock:.2f} warm, {command / stock:.2f} as a command."
