@@ -67,7 +67,9 @@ def _pack_group(items: list[Item], good_enough: int) -> list[int]:
     best: list[int] = []
     best_height = 0
     for allocator in _allocators(len(items)):
-        placed: dict[Any, Any] = {each.id: each.offset for each in omnimalloc.allocate(requests, allocator)}
+        placed: dict[Any, Any] = {
+            each.id: each.offset for each in omnimalloc.allocate(requests, allocator)
+        }
         offsets = [placed[number] for number in range(len(items))]
         height = max(offset + item.size for offset, item in zip(offsets, items, strict=True))
         if not best or height < best_height:

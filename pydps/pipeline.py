@@ -20,6 +20,7 @@ from pydps._stages.lower import lower
 from pydps._stages.marks import Marks, strip_marks
 from pydps._stages.out_params import add_out_params
 from pydps._stages.ownership import assign_ownership
+from pydps._stages.returned_buffers import free_undecided_results
 from pydps._stages.rounds import place_allocations
 from pydps._stages.survey import survey_functions
 from pydps._stages.tensor_destinations import add_tensor_destinations
@@ -91,6 +92,8 @@ def _mark(run: Run, program: Program, journal: Journal) -> None:
             models = program.scan_all()
     with run.stage("plan frees"):
         journal.record_output(models)
+        for model in models.values():
+            free_undecided_results(program.ledger, model)
         erase_tags(program.ledger)
         for model in models.values():
             plan_frees(model, Marks(program.ledger))

@@ -29,7 +29,7 @@ from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.recorder import Recorder
 from pydps._analysis.regions import WHOLE
 from pydps._analysis.symbolic import Atom, Expr, leaves_of, sole_atom
-from pydps._mlir.ops import is_buffer
+from pydps._mlir.ops import is_buffer, shape_of
 
 # The size of a recursive call's result before any summary gives it. It agrees with every size.
 _UNSETTLED = object()
@@ -46,9 +46,7 @@ def agreed(exprs: Sequence[Expr]) -> Expr | None:
 
 def empty_summary(function: Function) -> Summary:
     """Where the search for a recursive function's summary starts."""
-    ranks = [
-        getattr(type_, "rank", 0) if is_buffer(type_) else 1 for type_ in function.result_types
-    ]
+    ranks = [len(shape_of(type_)) if is_buffer(type_) else 1 for type_ in function.result_types]
     return Summary({}, tuple(Returned(numbers=(PENDING,) * rank) for rank in ranks))
 
 
@@ -115,7 +113,9 @@ def _read_results(recorder: Recorder, site: CallSite, summary: Summary) -> None:
             if numbers and numbers[0] is not None:
                 recorder.indices.define(value, numbers[0])
         elif summary.is_fresh(number):
-            recorder.storage(Kind.RECEIVED, value, node, numbers)
+            received = recorder.storage(Kind.RECEIVED, value, node, numbers)
+            received.is_window, received.may_repeat = result.is_window, result.may_repeat
+            received.alignment = result.alignment
         else:
             keys = [key for key in site.actuals if key in result.shared]
             sources = [site.actuals[key].view for key in keys]
@@ -129,6 +129,7 @@ def _read_results(recorder: Recorder, site: CallSite, summary: Summary) -> None:
                 sources.append(callees_own.view)
             alias = recorder.alias(value, node, sources, numbers)
             alias.is_choice = result.whole_argument is not None
+            alias.may_repeat, alias.alignment = result.may_repeat, result.alignment
             for key, source in zip(keys, alias.sources, strict=False):
                 source.region = site.actuals[key].region
 
@@ -191,6 +192,9 @@ def _returned(model: Model, number: int, numbering: dict[Storage, int]) -> Retur
         is_captured=any(s.is_local and (s.capture or s.kind is Kind.STACK) for s in roots),
         whole_argument=choice.storage.key if choice and is_argument else None,  # type: ignore[arg-type]
         numbers=tuple(_from_arguments(model, along_axis) for along_axis in sizes),
+        is_window=any(view.may_be_a_window() for view in views),
+        may_repeat=any(storage.may_repeat for view in views for storage in view.storage.lineage()),
+        alignment=max((storage.alignment for storage in roots), default=1),
     )
 
 

@@ -130,6 +130,7 @@ class _Tangle:
         edges = [(carrier, edge) for carrier in self._inner for edge in carrier.incoming]
         may_copy = is_value or (
             is_clean
+            and not self._depends_on_layout([edge for _, edge in edges])
             and all(
                 s in self._receivers and all(r.is_local for r, _ in s.backing())
                 for s in handed_over
@@ -163,6 +164,12 @@ class _Tangle:
             if storage.frees and not all(root.is_local for root, _ in storage.backing()):
                 return False
         return True
+
+    def _depends_on_layout(self, edges: list[Access]) -> bool:
+        """A copy has the elements, but not what lies around them or how they overlap."""
+        return any(edge.view.may_be_a_window() for edge in edges) and any(
+            storage.needs_identity or storage.may_repeat for storage in self._members
+        )
 
     def _take_over_frees(self) -> None:
         frees = [free.node for storage in self._members for free in storage.frees]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from pydps._analysis.functions import Overlap
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.legality import Proposal, Setting, is_whole_temporary, refusal_of
 from pydps._analysis.lifetimes import estimated_bytes
 from pydps._analysis.merging import Placement, merge
-from pydps._analysis.model import READ, USE, Access, Model, Transfer
+from pydps._analysis.model import READ, USE, Access, Model, Transfer, between
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node
 from pydps._analysis.overlap import Overlaps
@@ -86,6 +87,27 @@ def proposals_for(setting: Setting, first: Access, second: Access) -> Iterator[P
             yield Proposal(setting, own, other, temporary, temporary.accesses, temporary.birth)
 
 
+def _through_a_transpose(setting: Setting, copy: Transfer) -> Iterator[Proposal]:
+    """To move a temporary that the copy reaches through a `memref.transpose` of all of it."""
+    for own, other in ((copy.target, copy.source), (copy.source, copy.target)):
+        alias = own.storage
+        if alias.permutation is None or own.view.uncast() is not alias.view:
+            continue
+        source, order = alias.sources[0], alias.permutation
+        temporary = source.storage
+        if (
+            is_whole_temporary(source)
+            and source.view.uncast() is temporary.view
+            and temporary.birth
+        ):
+            at_copy = between(temporary.accesses, copy.node.position, copy.node.position)
+            if len(at_copy) == 1:
+                axes = tuple(map(order.index, range(len(order))))
+                yield Proposal(
+                    setting, at_copy[0], other, temporary, temporary.accesses, temporary.birth, axes
+                )
+
+
 def _remove_copy(plan: Plan, copy: Transfer, pattern: str | None) -> None:
     if pattern is None:
         plan.kept.append((copy, Refusal(Reason.PATTERN_OFF)))
@@ -97,7 +119,8 @@ def _remove_copy(plan: Plan, copy: Transfer, pattern: str | None) -> None:
         is_one_buffer = copy.source.storage is copy.target.storage
         refusal = Refusal(Reason.SAME_BUFFER if is_one_buffer else Reason.NO_TEMPORARY)
         # Forward first: the source exists already, so nothing has to move.
-        for proposal in proposals_for(plan.setting, copy.target, copy.source):
+        proposals = proposals_for(plan.setting, copy.target, copy.source)
+        for proposal in chain(proposals, _through_a_transpose(plan.setting, copy)):
             attempt = _attempt(plan, proposal, pattern)
             if attempt is None:
                 return

@@ -173,6 +173,6 @@ def read_effects(recorder: Recorder, node: Node, op: ir.Operation, effects: Effe
         if is_buffer(result.type):
             viewed = [accesses[number].view for number in effects.views if number in accesses]
             if viewed:
-                recorder.alias(result, node, viewed)
+                recorder.alias(result, node, viewed).may_repeat = True
             else:
                 recorder.unknown(result, node)

@@ -40,6 +40,10 @@ class Returned(NamedTuple):
     whole_argument: int | None = None
     # A buffer's sizes or a scalar's value, in terms of the arguments; None where there is none.
     numbers: tuple[Expr | None, ...] = ()
+    is_window: bool = False
+    may_repeat: bool = False
+    # The most that any of the allocations asks for.
+    alignment: int = 1
 
 
 class Summary(NamedTuple):
@@ -82,7 +86,8 @@ class Function:
     is_left_on_tensors: bool = False
     read_only: set[int] = field(default_factory=set)
     clobberable: set[int] = field(default_factory=set)
-    out_params: set[int] = field(default_factory=set)
+    # The out-params that this run added, each with its dynamic sizes.
+    out_params: dict[int, list[Expr]] = field(default_factory=dict)
     # For each result that is to be computed in an argument, that argument.
     donations: dict[int, int] = field(default_factory=dict)
     tensor_results: set[int] = field(default_factory=set)

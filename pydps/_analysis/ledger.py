@@ -25,6 +25,8 @@ class Ledger:
     reference_tags: list[ir.Operation] = field(default_factory=list)
     # Retired ops whose operand is a join that owns the buffer that it receives.
     owner_tags: list[ir.Operation] = field(default_factory=list)
+    # Retired ops at a return: a former result that may need a free, then the results before it.
+    result_tags: list[ir.Operation] = field(default_factory=list)
 
     def home_of(self, allocation: ir.Value) -> ir.Value | None:
         mark = self.placed.get(allocation)

@@ -25,6 +25,7 @@ from pydps._analysis.overlap import Overlaps
 from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.regions import WHOLE, Region, are_disjoint, are_same, nested, squeezed
 from pydps._analysis.routes import Route, retyping, route_between
+from pydps._analysis.speculation import always_fits, runs_whenever
 from pydps._mlir.layouts import Layout, element_bytes, memory_space_of
 from pydps._options import Options
 
@@ -69,7 +70,8 @@ class Proposal:
     @property
     def repeats_elements(self) -> bool:
         """The temporary is a broadcast's result, so many of its elements would be one."""
-        return self.axes is not None and self.other.index is None
+        pairs = zip(self.axes or (), self.own.view.shape, strict=False)
+        return any(axis is None and size != 1 for axis, size in pairs)
 
     def locate(self, region: Region) -> Region:
         """Where a region of the temporary would lie in the home."""
@@ -131,17 +133,19 @@ def memory_spaces_agree(proposal: Proposal) -> Refusal | None:
 
 
 def home_takes_the_writes(proposal: Proposal) -> Refusal | None:
-    home = proposal.home
-    is_writable = home.is_writable and all(root.is_writable for root, _ in home.backing())
-    is_frozen = any(
-        r.capture and r.capture.reason is Reason.BEHIND_TENSOR for r, _ in home.backing()
-    )
-    if is_writable and not is_frozen and not proposal.repeats_elements:
+    lineage = proposal.home.lineage()
+    is_frozen = any(s.capture and s.capture.reason is Reason.BEHIND_TENSOR for s in lineage)
+    if not is_frozen and all(storage.is_writable for storage in lineage):
         return None
-    for access in proposal.accesses:
-        if access.effect & WRITE and not _only_restores(proposal, access):
-            return Refusal(Reason.BEHIND_TENSOR if is_frozen else Reason.READ_ONLY, access.node)
-    return None
+    write = _first_new_write(proposal)
+    return (
+        Refusal(Reason.BEHIND_TENSOR if is_frozen else Reason.READ_ONLY, write) if write else None
+    )
+
+
+def _first_new_write(proposal: Proposal) -> Node | None:
+    writes = (access for access in proposal.accesses if access.effect & WRITE)
+    return next((write.node for write in writes if not _only_restores(proposal, write)), None)
 
 
 def _only_restores(proposal: Proposal, write: Access) -> bool:
@@ -154,6 +158,29 @@ def _only_restores(proposal: Proposal, write: Access) -> bool:
         and copy.source.storage is proposal.home
         and are_same(copy.source.region, proposal.locate(write.region))
     )
+
+
+def elements_are_distinct(proposal: Proposal) -> Refusal | None:
+    """A view may repeat elements, as a broadcast does. The program writes to no such view."""
+    layout = proposal.other.view.layout
+    may_repeat = proposal.repeats_elements or (layout is not None and 0 in layout.strides)
+    if not proposal.other.effect & WRITE:
+        may_repeat = may_repeat or any(storage.may_repeat for storage in proposal.home.lineage())
+    write = _first_new_write(proposal) if may_repeat else None
+    return Refusal(Reason.READ_ONLY, write) if write else None
+
+
+def home_fits_on_every_path(proposal: Proposal) -> Refusal | None:
+    own, node = proposal.own, proposal.own.node
+    symbols = proposal.setting.model.symbols
+    if proposal.birth.scope is node.scope or always_fits(
+        own, proposal.other, proposal.axes, symbols
+    ):
+        return None
+    for access in proposal.accesses:
+        if access.effect & (READ | WRITE) and not runs_whenever(node, access.node):
+            return Refusal(Reason.CONDITIONAL, access.node)
+    return None
 
 
 def ownership_can_pass(proposal: Proposal) -> Refusal | None:
@@ -271,6 +298,8 @@ ON_THE_BUFFERS: list[Condition] = [
     types_are_supported,
     memory_spaces_agree,
     home_takes_the_writes,
+    elements_are_distinct,
+    home_fits_on_every_path,
     ownership_can_pass,
     values_never_clash,
 ]

@@ -7,16 +7,11 @@ from typing import NamedTuple
 from pydps._analysis.graphs import post_order
 from pydps._analysis.model import FREE, HAND_OVER, Storage, View
 from pydps._analysis.order import Node, Scope, dominates, lifted
-from pydps._analysis.symbolic import Expr, Symbols, estimate
+from pydps._analysis.symbolic import estimate
 from pydps._mlir.layouts import element_bytes
 
 # What each dynamic size counts as in estimates and reports.
 NOMINAL_SIZE = 4
-
-
-def size_in_bytes(view: View, symbols: Symbols) -> Expr | None:
-    width = element_bytes(view.value.type.element_type)
-    return None if width is None else symbols.product([width, *view.shape])
 
 
 def estimated_bytes(view: View) -> int:

@@ -13,7 +13,7 @@ from pydps._analysis.effects import EFFECTS, is_harmless, read_effects
 from pydps._analysis.model import OVERWRITE, READ, WRITE, Elementwise, Fill, Transfer
 from pydps._analysis.order import Node
 from pydps._analysis.recorder import Recorder
-from pydps._mlir.ops import is_buffer, is_used, nested_ops, ops_in
+from pydps._mlir.ops import is_buffer, is_used, nested_ops, ops_in, shape_of
 
 # The loop behind each axis of an operand; None where that is not one plain loop.
 Axes = tuple[int | None, ...]
@@ -39,7 +39,7 @@ def structure_of(op: ir.Operation, known_axes: dict[ir.Attribute, _Maps]) -> Str
     if maps not in known_axes:
         known_axes[maps] = _Maps.of(maps)
     loops, axes = known_axes[maps]
-    shapes = tuple(tuple(getattr(value.type, "shape", ())) for value in op.operands)
+    shapes = tuple(tuple(shape_of(value.type)) for value in op.operands)
     indices = _indices(loops, axes, shapes)
     block = op.regions[0].blocks[0]
     body = ops_in(block)

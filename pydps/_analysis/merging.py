@@ -31,7 +31,6 @@ class Placement:
 
 def merge(proposal: Proposal, pattern: str) -> Placement:
     temporary, home, setting = proposal.temporary, proposal.home, proposal.setting
-    is_writable = not proposal.repeats_elements
     _raise_initializers(proposal)
     is_silent = proposal.axes is not None or proposal.own.node in setting.transfers
     frees = [access.node for access in temporary.frees]
@@ -52,7 +51,8 @@ def merge(proposal: Proposal, pattern: str) -> Placement:
     if proposal.axes is None:
         _join(proposal)
     else:
-        temporary.kind, temporary.is_writable, temporary.birth = Kind.ALIAS, is_writable, None
+        temporary.kind, temporary.birth = Kind.ALIAS, None
+        temporary.may_repeat = proposal.repeats_elements
         temporary.sources, temporary.frees = [proposal.other], []
         home.aliases.append(temporary)
         mirror(temporary, temporary.accesses)

@@ -103,7 +103,13 @@ class Storage:
 
     # For an alias: it is one of its sources, whole.
     is_choice: bool = False
+    # For an alias that is a `memref.transpose`: the source axis behind each of its own.
+    permutation: Sequence[int] | None = None
     is_writable: bool = True
+    # Two of its elements may be the same bytes.
+    may_repeat: bool = False
+    # It may be only a part of an allocation, so its base tells more than its elements do.
+    is_window: bool = False
     is_defined_on_entry: bool = False
     is_live_on_exit: bool = False
     # Someone may keep its address.
@@ -153,17 +159,27 @@ class Storage:
             if storage.birth:
                 storage.birth = meet(storage.birth, place)
 
+    def lineage(self) -> list[Storage]:
+        """Itself, and whatever it is an alias of, directly or not."""
+        if not self.sources:
+            return [self]
+        return post_order([self], lambda alias: [source.storage for source in alias.sources])
+
     def backing(self) -> list[tuple[Storage, Region]]:
         """The real storage behind this one, with the part of each that it may be."""
         if self.kind is not Kind.ALIAS:
             return [(self, WHOLE)]
         found = {
             (source.storage, source.region): None
-            for alias in post_order([self], lambda s: [source.storage for source in s.sources])
+            for alias in self.lineage()
             for source in alias.sources
             if source.storage.kind is not Kind.ALIAS
         }
         return list(found)
+
+    def family(self) -> list[Storage]:
+        """Itself, and its aliases, direct or not."""
+        return post_order([self], lambda storage: storage.aliases)
 
 
 @dataclass(eq=False, slots=True)
@@ -217,6 +233,13 @@ class View:
             return [source.view.uncast() for source in view.storage.sources] if is_choice else []
 
         return [view for view in post_order([self.uncast()], options) if not options(view)]
+
+    def may_be_a_window(self) -> bool:
+        """It may be less than a whole allocation, or have the elements in another order."""
+        return any(
+            view.region != WHOLE or view.storage.kind is Kind.ALIAS or view.storage.is_window
+            for view in self.choices()
+        )
 
     def descendants(self) -> list[View]:
         """This view and all below it, parents first."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from pydps._analysis.model import Access, Input, Model, Query, Storage, View
-from pydps._analysis.order import Node, dominates, meet
+from pydps._analysis.model import Access, Input, Kind, Model, Query, Storage, View
+from pydps._analysis.order import Node, dominates, enclosing_scopes, meet
 from pydps._analysis.symbolic import leaves_of, may_trap
 
 
@@ -112,6 +112,9 @@ def _climb(view: View | None, place: Node) -> Iterator[tuple[View, Node]]:
 
 def _is_tied(storage: Storage) -> bool:
     """Someone else frees the allocation, once for each run of the scope that it is in."""
+    if storage.kind is Kind.STACK:
+        holders = (scope.construct.node for scope in enclosing_scopes(storage.view.place))
+        return any(node and node.op.name == "memref.alloca_scope" for node in holders)
     return storage.is_local and (
         bool(storage.pin) or any(end.node.op.name != "func.return" for end in storage.hand_overs)
     )

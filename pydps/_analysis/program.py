@@ -135,6 +135,9 @@ def _widened(summary: Summary, previous: Summary, gives_up: bool) -> Summary:
                 new_result.is_captured or old_result.is_captured,
                 new_result.whole_argument if is_settled else None,
                 tuple(numbers),
+                new_result.is_window or old_result.is_window,
+                new_result.may_repeat or old_result.may_repeat,
+                max(new_result.alignment, old_result.alignment),
             )
         )
     return Summary(uses, tuple(results))

@@ -67,6 +67,11 @@ class Reason(Enum):
         "it depends on this op",
         "compute its sizes and offsets before the temporary's producer",
     )
+    CONDITIONAL = (
+        "the other buffer is only known to fit on some of the paths that use the temporary",
+        "this can run without the copy",
+        "allocate the temporary with the other buffer's sizes, or on the same paths as the copy",
+    )
     LAYOUT = (
         "a user of the temporary cannot take the other buffer's layout",
         "this op needs the layout that it has",
@@ -94,8 +99,8 @@ class Reason(Enum):
         "use a ranked buffer with a strided layout",
     )
     NOT_MODELED = (
-        "pydps leaves this op alone",
-        "",
+        "pydps leaves reallocations, and clones with unusual layouts, alone",
+        "this is the op",
         "spell it as memref.alloc and memref.copy",
     )
     PATTERN_OFF = ("the pattern that removes it is switched off", "", "add it to --patterns")
@@ -112,7 +117,7 @@ class Reason(Enum):
     )
     RECURSION = ("the function is recursive, so no workspace is big enough", "", "use a loop")
     FIXED_SIGNATURE = (
-        "the function's signature is fixed: its address is taken, or it has its workspace",
+        "the function's signature is fixed: its address is taken, or an earlier run set it",
         "",
         "call the function directly, or start from the original program",
     )

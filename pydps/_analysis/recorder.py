@@ -103,7 +103,9 @@ class Recorder:
         source.storage.aliases.append(alias)
 
     def unknown(self, value: ir.Value, place: Node) -> Storage:
-        return self.alias(value, place, [self.shared(Kind.UNKNOWN).view])
+        alias = self.alias(value, place, [self.shared(Kind.UNKNOWN).view])
+        alias.may_repeat = True
+        return alias
 
     def view(self, value: ir.Value, node: Node) -> View:
         return self.model.views.get(value) or self.unknown(value, node).view

@@ -6,9 +6,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pydps._analysis.calls import is_known_on_entry
+from pydps._analysis.convention import RESULT, RETURNED
 from pydps._analysis.functions import Function, Returned
-from pydps._analysis.graphs import post_order
-from pydps._analysis.model import FREE, HAND_OVER, READ, WRITE, CallSite, Kind, Model, Storage
+from pydps._analysis.model import (
+    FREE,
+    HAND_OVER,
+    READ,
+    WRITE,
+    Access,
+    CallSite,
+    Kind,
+    Model,
+    Storage,
+)
 from pydps._analysis.order import Node, may_follow
 from pydps._analysis.overlap import Overlaps
 from pydps._analysis.reasons import Reason
@@ -46,33 +56,60 @@ class Outcome:
 
 def decide_results(models: Mapping[Function, Model]) -> dict[Function, Outcome]:
     outcomes = {function: _by_callee(model) for function, model in models.items()}
+    sites: dict[Function, list[tuple[Model, CallSite]]] = {function: [] for function in models}
+    for model in models.values():
+        for site in model.calls:
+            sites[site.callee].append((model, site))
     is_settled = False
     while not is_settled:
-        is_settled = True
-        for function, model in models.items():
-            for site in model.calls:
-                outcome = outcomes[site.callee]
-                for number in list(outcome.copied_references):
-                    if _can_tell(model, outcomes[function], site, number):
-                        outcome.copied_references.remove(number)
-                        del outcome.out_params[number]
-                        outcome.returned[number] = Reason.RETURNED
-                        # Callers come first, so only recursion can make this news to anyone.
-                        is_settled &= not site.callee.is_recursive
+        # Callers come first, so only recursion can bring news to a function that is done.
+        changed = [f for f in models if _respect_callers(f, sites[f], outcomes)]
+        is_settled = not any(function.is_recursive for function in changed)
     return outcomes
+
+
+def _respect_callers(
+    function: Function, sites: list[tuple[Model, CallSite]], outcomes: Mapping[Function, Outcome]
+) -> bool:
+    """Keep returning what a caller could tell from a copy. True if there is any."""
+    outcome, summary = outcomes[function], function.summary
+    assert summary is not None
+    noticed = {
+        number
+        for number in outcome.out_params
+        if number not in function.tensor_results
+        for model, site in sites
+        if (_sees_reference if number in outcome.copied_references else _sees_layout)(
+            model, outcomes[model.function], site, number
+        )
+    }
+    staying = noticed | set(outcome.returned)
+    # Once the results that share its buffer are copies, a result is the only name for it.
+    for number in sorted(noticed):
+        result = summary.results[number]
+        shares = any(result.fresh & summary.results[other].fresh for other in staying - {number})
+        if shares or result.shared or result.is_captured or result.is_window:
+            del outcome.out_params[number]
+            outcome.returned[number] = Reason.RETURNED
+    outcome.copied_references = [n for n in outcome.copied_references if n in outcome.out_params]
+    return not noticed.isdisjoint(outcome.returned)
 
 
 def _by_callee(model: Model) -> Outcome:
     function = model.function
     outcome = Outcome(len(function.result_types), function.donations)
     assert function.summary is not None
+    # What an earlier run left returned stays so, whatever its rewrites have made provable.
+    was_converted = any(
+        RESULT in tags or RETURNED in tags for tags in function.argument_attributes()
+    )
     for number, type_ in enumerate(function.result_types):
         result = function.summary.results[number]
         if not is_buffer(type_) or number in function.donations:
             continue
         layout, argument = Layout.of(type_), result.whole_argument
         sizes = dynamic_sizes(model, result, layout) if layout else None
-        if function.has_fixed_signature:
+        if function.has_fixed_signature or was_converted:
             outcome.returned[number] = Reason.FIXED_SIGNATURE
         elif argument is not None and argument not in function.donations.values():
             outcome.dropped[number] = argument
@@ -104,10 +141,27 @@ def _is_reference(model: Model, number: int) -> bool:
     return result.is_captured or any(result.fresh & other.fresh for other in others)
 
 
-def _can_tell(model: Model, own: Outcome, site: CallSite, number: int) -> bool:
+def _sees_layout(model: Model, own: Outcome, site: CallSite, number: int) -> bool:
+    """The result is the caller's alone, but may be a window that the caller looks out of."""
+    assert site.callee.summary is not None
+    result = site.callee.summary.results[number]
+    family = model.views[site.node.op.results[number]].storage.family()
+    accesses = [access for storage in family for access in storage.accesses]
+    return result.is_window and (
+        any(storage.needs_identity for storage in family)
+        or (result.may_repeat and any(access.effect & WRITE for access in accesses))
+        or any(_is_still_returned(own, access) for access in accesses)
+    )
+
+
+def _is_still_returned(own: Outcome, access: Access) -> bool:
+    return bool(access.effect & HAND_OVER and access.operand and access.operand[1] in own.returned)
+
+
+def _sees_reference(model: Model, own: Outcome, site: CallSite, number: int) -> bool:
     """The caller might behave differently if it got a copy of the result."""
     alias = model.views[site.node.op.results[number]].storage
-    family = post_order([alias], lambda storage: storage.aliases)
+    family = alias.family()
     accesses = [access for storage in family for access in storage.accesses]
     roots = [root for root, _ in alias.backing()]
     if any(storage.capture or storage.needs_identity for storage in family):
@@ -115,12 +169,9 @@ def _can_tell(model: Model, own: Outcome, site: CallSite, number: int) -> bool:
     if any(carrier.views[0].storage in family for carrier in model.carriers):
         return True
     for access in accesses:
-        if access.effect & WRITE or (access.effect & FREE and not all(r.is_local for r in roots)):
+        frees_what_may_be_shared = access.effect & FREE and not all(r.is_local for r in roots)
+        if access.effect & WRITE or frees_what_may_be_shared or _is_still_returned(own, access):
             return True
-        if access.effect & HAND_OVER and access.operand:
-            returned = access.operand[1]
-            if returned not in own.out_params and returned not in model.function.donations:
-                return True
     if any(root.is_local and root.capture for root in roots) and _outlives(model, site.node):
         return True
     readers = [access.node for access in accesses if access.effect & READ]

@@ -32,7 +32,6 @@ MAX_REGION_DEPTH = 200
 _READERS: dict[str, Reader] = {**VIEW_READERS, "func.call": read_call, "memref.copy": read_copy}
 _STRUCTURED = CHOICES | COUNTED_LOOPS | PARALLEL_LOOPS | {"scf.while"}
 _YIELDS = frozenset({"affine.yield", "memref.alloca_scope.return", "scf.condition", "scf.yield"})
-_UNDESCRIBED_TRAFFIC = frozenset({"bufferization.clone", "memref.realloc"})
 
 
 def scan(program: Program, function: Function) -> Model:
@@ -147,7 +146,9 @@ class _Scanner(Recorder):
 
     def _read_argument(self, argument: ir.Value, number: int, place: Node) -> None:
         function = self.model.function
-        storage = self.model.shared[number] = self.storage(Kind.ARGUMENT, argument, place)
+        known = [self.model.symbols.adopt(size) for size in function.out_params.get(number, ())]
+        sizes = [known.pop(0) if n < 0 else n for n in argument.type.shape] if known else ()
+        storage = self.model.shared[number] = self.storage(Kind.ARGUMENT, argument, place, sizes)
         storage.key = number
         storage.is_writable = number not in function.read_only
         storage.is_defined_on_entry = number not in function.out_params
@@ -164,13 +165,11 @@ class _Scanner(Recorder):
             if structure.inner_ops is None:
                 self._read_regions(node, is_opaque=True)
             read_structured(self, node, structure)
-        elif name in _STRUCTURED:
+        elif name in _STRUCTURED and not _reduces_buffers(op):
             self._read_regions(node, is_opaque=False)
         elif name == "func.return" and node.scope.depth == 0:
             read_return(self, node)
         elif not (self._is_read_as_join(node) or is_harmless(op) or self._read_from_table(node)):
-            if name in _UNDESCRIBED_TRAFFIC:
-                self.model.left_alone.append(node)
             self.unknown_op(node)
             if blocks_of(op):
                 self._read_regions(node, is_opaque=True)
@@ -256,6 +255,10 @@ class _Scanner(Recorder):
             and size != self.model.symbols.size(view.value, axis)
             and size != agreed([source.view.shape[axis] for source in carrier.incoming])
         }
+
+
+def _reduces_buffers(op: ir.Operation) -> bool:
+    return op.name in PARALLEL_LOOPS and any(is_buffer(result.type) for result in op.results)
 
 
 def _successors(block: ir.Block) -> list[ir.Block]:

@@ -112,14 +112,35 @@ def leaves_of(*exprs: Expr) -> frozenset[ir.Value]:
 
 
 def may_trap(expr: Expr) -> bool:
-    """Computing it where the program would not could divide by zero."""
+    """Computing it where the program would not could divide by zero, or give nonsense."""
     return any(atom.may_trap for atom in atoms_of(expr))
 
 
 def _divides_by_unknown(recipe: Recipe | None, operands: tuple[Expr, ...]) -> bool:
-    if recipe is None or not any(word in recipe.name for word in ("div", "rem")):
+    """Or it divides, without sign, a difference that is then huge where it is negative."""
+    if recipe is None or not any(word in recipe.name for word in ("div", "rem", "shr")):
         return False
+    dividend = operands[0]
+    if recipe.name.endswith("ui") and not at_most(0, dividend) and _is_difference(dividend):
+        return True
     return not (isinstance(operands[1], int) and operands[1] > 0)
+
+
+def _is_difference(expr: Expr) -> bool:
+    return isinstance(expr, int) or min(expr.constant, *(scale for _, scale in expr.terms)) < 0
+
+
+def upper_bound(expr: Expr, is_usable: Callable[[Expr], bool], fuel: int = 6) -> Expr | None:
+    """`expr`, or else a bound of it that is usable: 4 for `min(4, n - i)`, say."""
+    if is_usable(expr) or isinstance(expr, int):
+        return expr
+    atom, coefficient = next(term for term in reversed(expr.terms) if not is_usable(term[0].expr))
+    bounds = (atom.upper if coefficient > 0 else atom.lower) if fuel else ()
+    traded = (expr + (bound - atom.expr) * coefficient for bound in bounds)
+    found = [
+        bound for each in traded if (bound := upper_bound(each, is_usable, fuel - 1)) is not None
+    ]
+    return min(found, key=lambda bound: not isinstance(bound, int), default=None)
 
 
 def mapped(expr: Expr, replace: Callable[[Atom], Expr]) -> Expr:
@@ -238,6 +259,15 @@ class Symbols:
         if all(at_most(0, part) for part in unknown):
             atom.lower = (0,)
         return atom.expr * scale
+
+    def adopt(self, expr: Expr) -> Expr:
+        """An expression made of another `Symbols`' atoms, in those of this one."""
+        return self.substitute(
+            expr,
+            lambda old: (
+                self.leaf(old.value).expr if old.axis is None else self.size(old.value, old.axis)
+            ),
+        )
 
     def substitute(self, expr: Expr, of_leaf: Callable[[Atom], Expr]) -> Expr:
         """`expr` with each SSA value and each size in it replaced."""

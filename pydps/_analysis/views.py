@@ -8,7 +8,7 @@ from mlir import ir
 
 from pydps._analysis.model import FREE, READ, USE, Kind, Query, Storage, View
 from pydps._analysis.order import Node
-from pydps._analysis.reasons import Reason
+from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.recorder import Reader, Recorder
 from pydps._analysis.regions import WHOLE, Region, Span, narrowed
 from pydps._analysis.symbolic import Expr, at_most
@@ -52,7 +52,9 @@ def _alias_child(
 
 def _from_base(recorder: Recorder, node: Node, sizes: Sequence[Expr | None] = ()) -> None:
     """A view that counts from the start of the storage, so it may reach all of it."""
-    source = _alias_child(recorder, node, sizes).sources[0]
+    alias = _alias_child(recorder, node, sizes)
+    alias.may_repeat = node.op.name not in ("memref.cast", "memref.memory_space_cast")
+    source = alias.sources[0]
     source.region = WHOLE
     source.storage.needs_identity = node
 
@@ -83,6 +85,18 @@ def _allocation(recorder: Recorder, node: Node) -> None:
 
 def _dealloc(recorder: Recorder, node: Node) -> None:
     recorder.operand(node, 0, FREE)
+
+
+def _reallocation(recorder: Recorder, node: Node) -> None:
+    """A realloc, or a clone with a layout that no alloc has. Its result is ours to free."""
+    op = node.op
+    is_clone = op.name == "bufferization.clone"
+    source = recorder.typed_operand(node, 0, READ if is_clone else READ | FREE)
+    if not is_clone:
+        source.storage.pin = Refusal(Reason.NOT_MODELED, node)
+    sizes = source.view.shape if is_clone else [recorder.indices.of(v) for v in op.operands[1:]]
+    recorder.storage(Kind.RECEIVED, op.result, node, sizes)
+    recorder.model.left_alone.append(node)
 
 
 def _global(recorder: Recorder, node: Node) -> None:
@@ -118,7 +132,8 @@ def _subview(recorder: Recorder, node: Node) -> None:
     if parent.layout is None or old is None:
         _from_base(recorder, node, shape)
     elif region is None:
-        _alias_child(recorder, node, shape, infer)
+        alias = _alias_child(recorder, node, shape, infer)
+        alias.may_repeat = not all(at_most(1, step) for step in steps)
     else:
         view = _child(recorder, node, parent, region, shape, infer)
         view.inputs = recorder.indices.inputs(op, 1)
@@ -219,7 +234,7 @@ def _reinterpret(recorder: Recorder, node: Node) -> None:
         view = _child(recorder, node, parent, parent.region, sizes, None)
         view.inputs, view.is_reshape = recorder.indices.inputs(op, 1), True
     else:
-        _alias_child(recorder, node, sizes)
+        _alias_child(recorder, node, sizes).may_repeat = not old.is_dense
 
 
 def _bytes_view(recorder: Recorder, node: Node) -> None:
@@ -235,7 +250,8 @@ def _bytes_view(recorder: Recorder, node: Node) -> None:
 def _transpose(recorder: Recorder, node: Node) -> None:
     order = [result.position for result in node.op.attributes["permutation"].value.results]
     shape = _source(recorder, node).shape
-    _alias_child(recorder, node, [shape[axis] for axis in order], lambda new: new.permuted(order))
+    sizes = [shape[axis] for axis in order]
+    _alias_child(recorder, node, sizes, lambda new: new.permuted(order)).permutation = order
 
 
 def _assume_alignment(recorder: Recorder, node: Node) -> None:
@@ -275,6 +291,7 @@ def _to_buffer(recorder: Recorder, node: Node) -> None:
 
 VIEW_READERS: dict[str, Reader] = {
     "arith.select": _select,
+    "bufferization.clone": _reallocation,
     "bufferization.to_buffer": _to_buffer,
     "bufferization.to_tensor": _to_tensor,
     "memref.alloc": _allocation,
@@ -288,6 +305,7 @@ VIEW_READERS: dict[str, Reader] = {
     "memref.extract_strided_metadata": _from_base,
     "memref.get_global": _global,
     "memref.memory_space_cast": _from_base,
+    "memref.realloc": _reallocation,
     "memref.reinterpret_cast": _reinterpret,
     "memref.reshape": _reshape,
     "memref.subview": _subview,

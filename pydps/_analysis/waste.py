@@ -81,10 +81,10 @@ def _is_overwritten_unread(plan: Plan, write: Access) -> bool:
     for access in following:
         if overwritten_at is not None and access.node.position > overwritten_at:
             break
+        if access.node is node or (access.effect == FREE and storage.is_temporary):
+            continue
         if not node.scope.contains(access.node):
             return False
-        if access.node is node:
-            continue
         if access.effect & READ and not are_disjoint(access.region, write.region):
             return False
         is_certain = access.effect & (CERTAIN | KILL) and access.is_exact
@@ -94,7 +94,8 @@ def _is_overwritten_unread(plan: Plan, write: Access) -> bool:
         if len(following) == _MAX_LOOKAHEAD:
             return False
     if overwritten_at is None:
-        return storage.is_temporary and not storage.pin and storage.view.place.scope is node.scope
+        is_private = storage.is_temporary and not storage.pin
+        return is_private and storage.birth is not None and storage.birth.scope is node.scope
     return not plan.setting.overlaps.is_touched(storage, READ, node.position, end)
 
 

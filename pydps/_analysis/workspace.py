@@ -6,11 +6,22 @@ from typing import NamedTuple
 
 from pydps._analysis.calls import is_known_on_entry
 from pydps._analysis.legality import relies_on_alignment
-from pydps._analysis.lifetimes import estimated_bytes, lifetime_of, size_in_bytes
+from pydps._analysis.lifetimes import NOMINAL_SIZE, lifetime_of
 from pydps._analysis.model import Model, Storage
 from pydps._analysis.order import Node, enclosing_scopes
 from pydps._analysis.reasons import Reason, Refusal
-from pydps._analysis.symbolic import Expr, Linear, Symbols, at_most, leaves_of, may_trap
+from pydps._analysis.speculation import runs_whenever
+from pydps._analysis.symbolic import (
+    Expr,
+    Linear,
+    Symbols,
+    at_most,
+    estimate,
+    leaves_of,
+    may_trap,
+    upper_bound,
+)
+from pydps._mlir.layouts import element_bytes
 from pydps._packing import Item, neighbors_in_time, pack
 
 ALIGNMENT = 64
@@ -41,14 +52,16 @@ def workspace_refusal(model: Model, storage: Storage) -> Refusal | None:
         return Refusal(Reason.RETURNED if node.op.name == "func.return" else Reason.CARRIED, node)
     if view.value.type.memory_space is not None:
         return Refusal(Reason.MEMORY_SPACE)
-    size = size_in_bytes(view, model.symbols)
-    if size is None or not (view.layout and view.layout.plain):
+    if element_bytes(view.value.type.element_type) is None or not (
+        view.layout and view.layout.plain
+    ):
         return Refusal(Reason.UNSUPPORTED_TYPE)
     for scope in enclosing_scopes(view.place):
         if scope.construct.is_parallel:
             return Refusal(Reason.PARALLEL, scope.construct.node)
-    if may_trap(size) or not is_known_on_entry(model, size):
-        return Refusal(Reason.DATA_DEPENDENT_SIZE, latest_definition(model, size))
+    size = _bytes_needed(model, storage)
+    if size is None:
+        return Refusal(Reason.DATA_DEPENDENT_SIZE, latest_definition(model, *view.shape))
     if function.is_recursive:
         return Refusal(Reason.RECURSION)
     if function.has_fixed_signature or model.has_workspace:
@@ -56,6 +69,20 @@ def workspace_refusal(model: Model, storage: Storage) -> Refusal | None:
     if function.is_public and not function.sizes_follow_from_inputs(leaves_of(size)):
         return Refusal(Reason.DATA_DEPENDENT_SIZE)
     return None
+
+
+def _bytes_needed(model: Model, storage: Storage) -> Expr | None:
+    """At most, and in terms of the arguments."""
+    view, entry = storage.view, model.body.scopes[0].entry
+
+    def is_usable(size: Expr) -> bool:
+        is_safe = not may_trap(size) or runs_whenever(view.place, entry)
+        return isinstance(size, int) or (is_safe and is_known_on_entry(model, size))
+
+    bounds = [bound for size in view.shape if (bound := upper_bound(size, is_usable)) is not None]
+    if len(bounds) < len(view.shape):
+        return None
+    return model.symbols.product([element_bytes(view.value.type.element_type) or 0, *bounds])
 
 
 def latest_definition(model: Model, *exprs: Expr) -> Node | None:
@@ -72,10 +99,9 @@ def plan_workspace(model: Model, temporaries: list[Storage]) -> WorkspacePlan:
     items, sizes = [], []
     for storage in temporaries:
         lifetime = lifetime_of(storage, storage.birth or storage.view.place)
-        items.append(
-            Item(int(lifetime.start), int(lifetime.end) + 1, estimated_bytes(storage.view))
-        )
-        sizes.append(size_in_bytes(storage.view, model.symbols) or 0)
+        sizes.append(_bytes_needed(model, storage) or 0)
+        nominal_size = max(estimate(sizes[-1], NOMINAL_SIZE), 0)
+        items.append(Item(int(lifetime.start), int(lifetime.end) + 1, nominal_size))
     nominal = pack(items, alignment)
     if all(isinstance(size, int) for size in sizes):
         total = max(offset + item.size for offset, item in zip(nominal, items, strict=True))

@@ -77,6 +77,11 @@ class Layout(NamedTuple):
             and self.strides == Layout.identity(self.shape).strides
         )
 
+    @property
+    def _has_identity_map(self) -> bool:
+        """MLIR takes `strided<[1]>` for the identity layout when it infers a reshape's type."""
+        return self.plain or (self.offset == 0 and self.strides in ((), (1,)))
+
     def implies(self, other: Layout) -> bool:
         """A cast to `other` would claim nothing new about strides or offset."""
         if other.plain:
@@ -107,7 +112,7 @@ class Layout(NamedTuple):
         return Layout(shape, tuple(self.strides[axis] for axis in order), self.offset)
 
     def expanded(self, groups: Groups, shape: Sequence[Static]) -> Layout:
-        if self.plain:
+        if self._has_identity_map:
             return Layout.identity(shape)
         strides: list[Static] = [1] * len(shape)
         for stride, group in zip(self.strides, groups, strict=True):
@@ -122,7 +127,7 @@ class Layout(NamedTuple):
         for group in groups:
             sizes = [size for axis in group if (size := self.shape[axis]) is not None]
             shape.append(prod(sizes) if len(sizes) == len(group) else None)
-        if self.plain:
+        if self._has_identity_map:
             return Layout.identity(shape)
         strides: list[Static] = []
         for group in groups:
@@ -142,11 +147,13 @@ def plain_type(shaped: ir.Type) -> ir.Type:
 
 
 def window_attributes(
-    offsets: Sequence[Static], sizes: Sequence[Static], strides: Sequence[Static]
+    offsets: Sequence[Static], sizes: Sequence[Static], strides: Sequence[Static], buffers: int = 1
 ) -> dict[str, ir.Attribute]:
-    """Those of a subview or a reinterpret_cast, which takes an operand for each None."""
+    """Those of an op such as a subview, which takes an operand for each None."""
     parts = {"offsets": offsets, "sizes": sizes, "strides": strides}
-    segments = ir.DenseI32ArrayAttr.get([1, *(list(part).count(None) for part in parts.values())])
+    segments = ir.DenseI32ArrayAttr.get(
+        [*[1] * buffers, *(list(part).count(None) for part in parts.values())]
+    )
     statics = {f"static_{name}": ir.DenseI64ArrayAttr.get(encoded(p)) for name, p in parts.items()}
     return {"operandSegmentSizes": segments, **statics}
 

@@ -70,6 +70,11 @@ def is_tensor(type_: ir.Type) -> bool:
     return isinstance(type_, ir.RankedTensorType | ir.UnrankedTensorType)
 
 
+def shape_of(type_: ir.Type) -> list[int]:
+    """Empty for a scalar, and for an unranked type."""
+    return list(type_.shape) if isinstance(type_, ir.ShapedType) and type_.has_rank else []
+
+
 def attributes_of(op: ir.Operation) -> dict[str, ir.Attribute]:
     return dict(op.attributes.items())
 

@@ -31,7 +31,7 @@ _NOTES = {
     "argument or global; pass --args-may-alias if they can",
     "copied-reference": "result {result} of @{function} may have been a reference to other "
     "memory, and is now a copy",
-    "left-on-tensors": "@{function} stays on tensors, since no buffer can stand for {type}",
+    "left-on-tensors": "@{function} stays on tensors, since its {type} cannot become a buffer",
     "pure-destination": "argument {argument} of @{function} is only overwritten, so the result "
     "is computed in it; mark it bufferization.writable = false to keep it unchanged",
 }

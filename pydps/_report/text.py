@@ -72,7 +72,9 @@ def unmet_requirements(report: Report, requirements: Sequence[str], line_at: Lin
 
 def _explanation(decision: Decision, severity: str, line_at: LineReader) -> list[str]:
     def shown(position: Position | None, severity: str, message: str) -> str:
-        return format_diagnostic(position, severity, message, line_at(position) if position else None)
+        return format_diagnostic(
+            position, severity, message, line_at(position) if position else None
+        )
 
     subject = f"{_NOUNS[decision.kind][0]} of {decision.type} ({in_units(decision.bytes)})"
     if decision.removed:

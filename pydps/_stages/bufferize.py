@@ -29,6 +29,7 @@ from pydps._stages.boundaries import Boundaries
 from pydps._stages.buffers import new_tag, snapshot
 from pydps._stages.marks import is_pure
 from pydps._stages.one_shot_cost import analysis_is_too_slow, relies_on_analysis
+from pydps._stages.pads import decompose_pad
 from pydps._stages.partial_writes import protect_partial_writes
 from pydps._stages.survey import TO_BUFFER, TO_TENSOR, Survey, is_bufferizable
 from pydps._stages.tensors.unshare import unshare_starts
@@ -41,11 +42,13 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
     if not any(_has_work(function, surveys[function]) for function in functions):
         return
     ledger, boundaries = program.ledger, Boundaries(program.ledger)
-    users_allocations, scaffolding = set(), []
+    users_allocations, scaffolding, hidden_indices = set(), [], []
     is_slow, needs_analysis = False, COPY_REMOVAL not in program.options.patterns
     for function in functions:
         function.was_bufferized = True
         if not function.is_left_on_tensors:
+            for pad in [op for op in nested_ops(function.op) if op.name == "tensor.pad"][::-1]:
+                decompose_pad(pad)
             unshare_starts(function.op)
         ops = nested_ops(function.op)
         users_allocations |= {op.result for op in ops if op.name == "memref.alloc"}
@@ -56,6 +59,7 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
             op for op in ops if op.name == TO_TENSOR and "restrict" not in op.attributes
         ]
         if not function.is_left_on_tensors:
+            hidden_indices += _hide_block_indices(ops)
             scaffolding += protect_partial_writes(ops)
         boundaries.convert(function, ops)
         for op in () if function.is_left_on_tensors else unrestricted:
@@ -64,7 +68,9 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
         run_script("one_shot", program.module, copy_before_write=is_slow and not needs_analysis)
     program.find_new_symbols()  # Constants have become globals.
     boundaries.resolve()
-    for op in scaffolding:
+    for op in hidden_indices:
+        op.result.replace_all_uses_with(op.operands[0])
+    for op in scaffolding + hidden_indices:
         op.erase()
     for function in functions:
         _tidy(ledger, function, users_allocations)
@@ -108,6 +114,19 @@ def _tag_references(ledger: Ledger, ops: list[ir.Operation]) -> None:
     for join in joins:
         if is_buffer((receiver := join.receivers[0]).type):
             ledger.reference_tags.append(new_tag(ledger, receiver))
+
+
+def _hide_block_indices(ops: list[ir.Operation]) -> list[ir.Operation]:
+    """One-Shot aborts when it compares slices at an offset that is the argument of a block."""
+    screens = []
+    for op in ops:
+        for block in blocks_of(op)[1:] if op.name in ("func.func", "scf.execute_region") else ():
+            for argument in block.arguments:
+                if isinstance(argument.type, ir.IndexType):
+                    builder = Builder(ir.InsertionPoint.at_block_begin(block), op.location)
+                    screens.append(builder.placeholder(argument.type, argument))
+                    argument.replace_all_uses_except(screens[-1].result, screens[-1])
+    return screens
 
 
 def _make_restrict(ledger: Ledger, op: ir.Operation) -> None:

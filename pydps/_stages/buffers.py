@@ -23,7 +23,7 @@ def new_buffer(
     sizes: Sequence[ir.Value],
     alignment: int = _ALIGNMENT,
 ) -> ir.Value:
-    buffer = builder.alloc(plain_type(like), sizes, alignment=integer(alignment))
+    buffer = builder.alloc(plain_type(like), sizes, alignment=integer(max(alignment, _ALIGNMENT)))
     ledger.introduced.add(address_of(buffer.owner.operation))
     return buffer
 
@@ -48,7 +48,8 @@ def new_tag(ledger: Ledger, value: ir.Value) -> ir.Operation:
 
 def erase_tags(ledger: Ledger, values: Container[ir.Value] | None = None) -> None:
     """Those on `values`, or all."""
-    for tags in (ledger.reference_tags, ledger.owner_tags):
+    on_joins = [ledger.reference_tags, ledger.owner_tags]
+    for tags in on_joins if values is not None else [*on_joins, ledger.result_tags]:
         remaining = []
         for tag in tags:
             if values is None or tag.operands[0] in values:

@@ -10,7 +10,7 @@ from pydps._analysis.graphs import post_order
 from pydps._analysis.lifetimes import Lifetime, lifetime_of
 from pydps._analysis.model import Kind, Model, Storage
 from pydps._analysis.motion import Motion
-from pydps._analysis.order import Node, Scope
+from pydps._analysis.order import Node, Scope, enclosing_scopes
 from pydps._analysis.reasons import Reason
 from pydps._mlir.joins import split_edge
 from pydps._mlir.ops import Builder, after, is_tensor, terminator_of, uses_of
@@ -22,6 +22,8 @@ def plan_frees(model: Model, marks: Marks) -> None:
     motion, sites, owed = Motion(model), _Sites(), marks.ledger.owed_frees
     wanted: list[tuple[Storage, Lifetime]] = []
     for storage in model.storages:
+        if storage.kind is Kind.STACK and storage.view.place.address in marks.ledger.introduced:
+            _raise_out_of_loops(motion, storage)
         if storage.kind not in (Kind.HEAP, Kind.RECEIVED):
             continue
         value, birth = storage.view.value, storage.view.place
@@ -47,12 +49,25 @@ def plan_frees(model: Model, marks: Marks) -> None:
     marks.sweep()
 
 
+def _raise_out_of_loops(motion: Motion, storage: Storage) -> None:
+    """It was split off an alloca outside them. Inside, the stack would grow with each round."""
+    view, target = storage.view, None
+    for scope in enclosing_scopes(view.place):
+        holder = scope.construct.node
+        if holder is None or scope.construct.is_parallel or holder.op.name == "memref.alloca_scope":
+            break
+        if scope.repeats and not motion.input_obstacle(view.inputs or (), view.place, holder):
+            target = holder
+    if target:
+        motion.hoist(view, target)
+
+
 def _dies_with_its_scope(storage: Storage) -> bool:
     """For a buffer that bufferization made, and that an op on tensors or an unknown op sees."""
     assert storage.pin is not None
     if storage.pin.reason not in (Reason.BEHIND_TENSOR, Reason.ESCAPES):
         return False
-    family = post_order([storage], lambda member: member.aliases)
+    family = storage.family()
     if any(member.hand_overs or member.is_choice for member in family):
         return False
 

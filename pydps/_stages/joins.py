@@ -72,7 +72,8 @@ def _new_slot(ledger: Ledger, carrier: Carrier) -> ir.Value:
         size for size, known in zip(view.shape, view.layout.shape, strict=True) if known is None
     )
     if Layout.identity(view.layout.shape).implies(view.layout):
-        slot = new_buffer(ledger, builder, view.value.type, shape)
+        alignment = max(storage.alignment for storage in view.storage.lineage())
+        slot = new_buffer(ledger, builder, view.value.type, shape, alignment)
         if slot.type.memory_space is None:
             ledger.owed_frees.add(slot)
         return slot

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from mlir import ir
 
 from pydps._analysis.ledger import Ledger
+from pydps._analysis.model import Storage
 from pydps._mlir.ops import DYNAMIC, Builder, address_of, after, defining_op, nested_ops, uses_of
 
 TO_ARG = "pydps.to_arg"
@@ -64,6 +65,13 @@ class Marks:
         op.attributes[mark] = ir.UnitAttr.get()
         self.ledger.retired.add(address_of(op))
         self.suspect(op.operands)
+
+    def take_over_frees(self, storage: Storage) -> None:
+        """The last stage frees it where it then dies."""
+        for free in storage.frees:
+            self.retire(free.node.op)
+            self.ledger.owed_frees.add(storage.view.value)
+        storage.frees = []
 
     def place(self, allocation: ir.Value, home: ir.Value) -> None:
         op = allocation.owner.operation

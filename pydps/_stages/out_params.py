@@ -17,7 +17,7 @@ from mlir import ir
 from pydps._analysis import convention
 from pydps._analysis.functions import Function
 from pydps._analysis.ledger import Ledger
-from pydps._analysis.model import WRITE, CallSite, Kind, Model, View
+from pydps._analysis.model import WRITE, CallSite, Model, View
 from pydps._analysis.program import Program
 from pydps._analysis.results import Outcome, decide_results, dynamic_sizes
 from pydps._analysis.symbolic import at_most
@@ -27,6 +27,7 @@ from pydps._stages import signatures
 from pydps._stages.buffers import copy_of, new_buffer, new_copy, padded_buffer, snapshot, substitute
 from pydps._stages.marks import Marks
 from pydps._stages.ownership import refuse_donation
+from pydps._stages.returned_buffers import free_results
 
 
 def add_out_params(program: Program, models: Mapping[Function, Model]) -> dict[Function, Outcome]:
@@ -74,7 +75,7 @@ def _check_donation(program: Program, model: Model, outcome: Outcome, result: in
     elif (
         function.is_called
         and result not in function.tensor_results
-        and (is_written or argument.capture)
+        and (is_written or argument.capture or argument.needs_identity or argument.needs_alignment)
     ):
         problem = "a caller in the module sees what the function does to that argument"
     else:
@@ -101,11 +102,11 @@ def _change_function(program: Program, model: Model, outcome: Outcome, position:
         {**result_tags[result], convention.RESULT: integer(numbers[result])}
         for result in out_params
     ]
-    function.out_params = set(range(position, position + len(out_params)))
+    function.out_params = dict(enumerate(outcome.out_params.values(), start=position))
     kept = outcome.kept
     for node in model.returns:
         _copy_results(program.ledger, model, node.op, out_params)
-        _free_results(program.ledger, model, node.op, kept)
+        free_results(program.ledger, model, node.op, kept)
         rebuild(node.op, [node.op.operands[number] for number in kept], [])
     signatures.set_signature(
         function, [types[n] for n in kept], tags, [result_tags[n] for n in kept]
@@ -131,32 +132,18 @@ def _copy_results(
         new_copy(ledger, builder, value, function.arguments[number])
 
 
-def _free_results(ledger: Ledger, model: Model, end: ir.Operation, kept: list[int]) -> None:
-    """The caller no longer frees them. The last stage does, unless it cannot see their lives."""
-    views = [model.views.get(value) for value in end.operands]
-    taken = {root for n in kept if (view := views[n]) for root, _ in view.storage.backing()}
-    for view in (view for n, view in enumerate(views) if view and n not in kept):
-        roots = [root for root, _ in view.storage.backing()]
-        owned = [root for root in roots if root.kind in (Kind.HEAP, Kind.RECEIVED)]
-        if view.value.type.memory_space is not None:
-            continue
-        is_tangled = view.storage.kind is Kind.ALIAS or view.storage.pin
-        if is_tangled and owned == roots and taken.isdisjoint(roots):
-            Builder.before(end).dealloc(view.storage.view.value)
-            taken.update(roots)
-        elif is_tangled:
-            ledger.owed_frees.update(root.view.value for root in owned if not root.capture)
-
-
 def _pass_destinations(
     ledger: Ledger, model: Model, site: CallSite, outcome: Outcome
 ) -> list[ir.Value]:
     call, callee = site.node.op, site.callee
     builder, emitter = Builder.before(call), signatures.callers_emitter(call, callee)
-    homes = {
-        result: new_buffer(ledger, builder, call.results[result].type, emitter.values(sizes))
-        for result, sizes in outcome.out_params.items()
-    }
+    homes = {}
+    for result, sizes in outcome.out_params.items():
+        view = model.views[call.results[result]]
+        alignment = max(storage.alignment for storage in view.storage.family())
+        homes[result] = new_buffer(
+            ledger, builder, view.value.type, emitter.values(sizes), alignment
+        )
     added = list(homes.values())
     for result, number in callee.donations.items():
         if result not in callee.tensor_results:  # A tensor has been copied already.

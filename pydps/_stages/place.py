@@ -17,7 +17,10 @@ from pydps._stages.moves import answer_queries, apply_motion, apply_types, erase
 def apply_plan(plan: Plan, marks: Marks) -> None:
     motion, placements = plan.setting.motion, plan.placements
     for placement in placements:
-        _retire_frees(placement, marks)
+        for free in placement.frees:
+            marks.retire(free.op)
+        for host in placement.hosts:
+            marks.take_over_frees(host)
         if placement.required_alignment:
             _require_alignment(plan, *placement.required_alignment)
         motion.views[placement.allocation] = None
@@ -31,17 +34,6 @@ def apply_plan(plan: Plan, marks: Marks) -> None:
     answer_queries(motion.stranded_queries, marks)
     erase_idle_casts(motion.views, marks)
     marks.sweep()
-
-
-def _retire_frees(placement: Placement, marks: Marks) -> None:
-    """The last stage frees each host where it then dies."""
-    frees = [*placement.frees, *(free.node for host in placement.hosts for free in host.frees)]
-    for node in frees:
-        marks.retire(node.op)
-    for host in placement.hosts:
-        host.frees = []
-        if frees:
-            marks.ledger.owed_frees.add(host.view.value)
 
 
 def _require_alignment(plan: Plan, number: int, alignment: int) -> None:

@@ -13,7 +13,7 @@ from pydps._analysis.program import Program
 from pydps._analysis.symbolic import Expr
 from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic
-from pydps._mlir.ops import DYNAMIC, Builder, after, rebuild
+from pydps._mlir.ops import DYNAMIC, Builder, after, rebuild, shape_of
 from pydps._stages.emit import Emitter
 
 Tags = dict[str, ir.Attribute]
@@ -112,7 +112,7 @@ class _Sizer:
         self._axes = [
             (buffer, axis)
             for buffer in out_params
-            for axis, size in enumerate(getattr(buffer.type, "shape", ()))
+            for axis, size in enumerate(shape_of(buffer.type))
             if size == DYNAMIC
         ]
         self._call: ir.Operation | None = None

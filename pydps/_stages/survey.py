@@ -73,6 +73,9 @@ def _survey(function: Function) -> Survey:
     allocated = [type_ for type_ in (*function.result_types, *joined) if is_tensor(type_)]
     obstacles = [type_ for type_ in allocated if not type_.has_rank]
     obstacles += [type_ for type_ in tensors if not _fits_a_memref(type_)]
+    if function.is_address_taken:
+        # Nobody would free a buffer that is returned as a tensor.
+        obstacles += filter(is_tensor, function.result_types)
     ends = [terminator_of(block) for block in blocks]
     if any(len(end.successors) and end.name not in BRANCHES for end in ends):
         obstacles += filter(is_tensor, joined)

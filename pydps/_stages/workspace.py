@@ -43,8 +43,8 @@ def delay_initializers(program: Program, plans: Mapping[Function, Plan]) -> bool
     ]
     for node, until, source in sorted(delays, key=lambda delay: delay.node.position):
         node.op.move_before(until.op)
-        for free in source.frees if source else ():
-            marks.retire(free.node.op)
+        if source:
+            marks.take_over_frees(source)
     marks.sweep()
     return bool(delays)
 

@@ -32,5 +32,7 @@ def _clone_for_writers(op: ir.Operation) -> bool:
     for user, index in sorted(writers, key=lambda use: use[1]):
         # Not into a loop, where the clone would run in every iteration.
         before = ancestor_in(op.block, user) or op
-        user.operands[index] = op.clone(ip=ir.InsertionPoint(before)).operation.result
+        clone = op.clone(ip=ir.InsertionPoint(before)).operation
+        clone.location = ir.Location.fused([user.location, op.location])
+        user.operands[index] = clone.result
     return True

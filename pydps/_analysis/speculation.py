@@ -1,0 +1,64 @@
+"""What an op proves only where it runs: that its operands are equally big, and in bounds.
+
+A placement relies on both wherever the temporary is used. So either they can be proved without the
+op, or the op must run whenever the temporary is used.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pydps._analysis.graphs import post_order
+from pydps._analysis.model import Access, Kind, View
+from pydps._analysis.order import Node, Scope, dominates, enclosing_scopes
+from pydps._analysis.regions import squeezed
+from pydps._analysis.symbolic import Symbols, at_most
+
+
+def always_fits(
+    own: Access, other: Access, axes: Sequence[int | None] | None, symbols: Symbols
+) -> bool:
+    """On every path, `other` is in bounds and has the shape of the whole temporary `own`."""
+    shape = other.view.shape
+    if axes is not None:
+        shape = tuple(1 if axis is None else shape[axis] for axis in axes)
+    if squeezed(shape) != squeezed(own.view.shape) or _claims_a_layout(other.view):
+        return False
+    sizes = other.view.shape if other.storage.kind is Kind.GLOBAL else other.storage.view.shape
+    for frame, box in other.region:
+        is_inside = (
+            at_most(0, s.start) and at_most(s.last + 1, n) for s, n in zip(box, frame, strict=True)
+        )
+        if not all(is_inside):
+            return False
+        sizes = tuple(span.size for span in box)
+    return symbols.product(sizes) == symbols.product(own.storage.view.shape)
+
+
+def _claims_a_layout(view: View | None) -> bool:
+    while view is not None and not (view.is_same and not view.is_reshape):
+        view = view.parent
+    return view is not None
+
+
+def runs_whenever(node: Node, other: Node) -> bool:
+    """A run that reaches `other` has reached `node`, or will."""
+    if node.scope is other.scope or dominates(node, other):
+        return True
+    around_other = {scope.construct: scope for scope in enclosing_scopes(other)}
+    for scope in enclosing_scopes(node):
+        construct = scope.construct
+        starts = [around_other[construct]] if construct in around_other else construct.entries
+        if starts == [scope] and construct in around_other:
+            return True
+        if construct.may_be_skipped and construct not in around_other:
+            return False
+        if not _is_on_every_path(scope, starts):
+            return False
+        if construct in around_other:
+            return True
+    return False
+
+
+def _is_on_every_path(scope: Scope, starts: list[Scope]) -> bool:
+    return not any(s.is_exit for s in post_order(starts, lambda s: s.successors, seen={scope}))
