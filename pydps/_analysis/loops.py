@@ -129,6 +129,8 @@ def find_kills(model: Model, writes: dict[Construct, list[Access]]) -> None:
         node = loop.node
         assert node is not None
         for write in writes.get(loop, ()):
+            if node.contains(write.storage.view.place):
+                continue  # It is another buffer in each iteration.
             swept: Region | None = write.region
             for induction in loop.inductions:
                 swept = _swept(swept, induction) if swept else None

@@ -40,6 +40,8 @@ class Outcome:
     returned: dict[int, Reason] = field(default_factory=dict)
     # The out-params that get a copy of what was a reference.
     copied_references: list[int] = field(default_factory=list)
+    # Donated results whose dynamic sizes only the user knows to be those of the argument.
+    unproved_donations: list[int] = field(default_factory=list)
 
     @property
     def kept(self) -> list[int]:

@@ -13,7 +13,7 @@ from pydps._analysis.recorder import Reader, Recorder
 from pydps._analysis.regions import WHOLE, Region, Span, narrowed
 from pydps._analysis.symbolic import Expr, at_most
 from pydps._mlir.layouts import Layout, element_bytes, static
-from pydps._mlir.ops import is_buffer
+from pydps._mlir.ops import is_buffer, shape_of
 
 Inference = Callable[[Layout], Layout | None]
 
@@ -206,14 +206,39 @@ def _collapse(recorder: Recorder, node: Node) -> None:
 
 
 def _reshape(recorder: Recorder, node: Node) -> None:
+    sizes = _stored_sizes(recorder, node)
     recorder.typed_operand(node, 1, READ)
     old = recorder.layout(node.op.result)
     if _source(recorder, node).layout is None or old is None:
         _from_base(recorder, node)
         return
     parent = recorder.typed_operand(node, 0, USE).view
-    view = _child(recorder, node, parent, parent.region, (), None)
+    view = _child(recorder, node, parent, parent.region, sizes, None)
     view.inputs, view.is_reshape = None, True
+
+
+def _stored_sizes(recorder: Recorder, node: Node) -> list[Expr | None]:
+    """What a reshape's shape operand holds, if only stores just before it have written that."""
+    shape = recorder.view(node.op.operands[1], node)
+    storage, stored = shape.storage, {}
+    if not storage.is_temporary or storage.aliases or storage.capture or shape is not storage.view:
+        return []
+    for access in storage.accesses:
+        if access.effect == READ:
+            continue
+        op = access.node.op
+        if (
+            op.name != "memref.store"
+            or access.node.scope is not node.scope
+            or access.view is not shape
+        ):
+            return []
+        value, _, index = op.operands
+        position = recorder.indices.of(index)
+        if not (isinstance(position, int) and isinstance(value.type, ir.IndexType)):
+            return []
+        stored[position] = recorder.indices.of(value)
+    return [stored.get(axis) for axis in range(len(shape_of(node.op.result.type)))]
 
 
 def _reinterpret(recorder: Recorder, node: Node) -> None:

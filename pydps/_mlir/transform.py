@@ -2,17 +2,31 @@
 
 from __future__ import annotations
 
+import re
+
 from mlir import ir
 from mlir._mlir_libs import _mlirTransformInterpreter as interpreter
 
+from pydps._mlir.diagnostics import printable
 from pydps._mlir.templates import render
+
+_DIAGNOSTIC = re.compile(r"at loc\((?P<location>.*?)\): (?P<message>.*)")
+_POSITION = re.compile(r'"([^"]*)":(\d+):(\d+)')
 
 
 class ScriptError(Exception):
     """A pass or a transform op refused the payload. The interpreter tells why only as text."""
 
     def describe(self, source_name: str) -> str:
-        return str(self)
+        lines = []
+        for line in str(self).splitlines():
+            found = _DIAGNOSTIC.search(line)
+            if found and not found["message"].startswith("see current operation"):
+                where = _POSITION.search(found["location"])
+                file = source_name if not where or where[1] == "-" else where[1]
+                head = f"{file}:{where[2]}:{where[3]}" if where else file
+                lines.append(f"{head}: {'note' if lines else 'error'}: {found['message']}")
+        return printable("\n".join(lines) or f"{source_name}: error: {self}")
 
 
 def run_script(stage: str, payload: ir.Operation, **variables: object) -> None:

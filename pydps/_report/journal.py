@@ -24,9 +24,11 @@ from pydps._mlir.diagnostics import Position
 from pydps._options import COPY_REMOVAL
 from pydps._packing import lower_bound
 from pydps._report import memory
-from pydps._report.values import Buffer, Decision, FunctionReport, Note, Report, Totals
+from pydps._report.values import Buffer, Decision, FunctionReport, Note, NoteKind, Report, Totals
 
 _NOTES = {
+    "assumes-equal-sizes": "@{function} relies on the donated argument {argument} having the "
+    "sizes of result {result}",
     "assumes-no-overlap": "@{function} now relies on its written arguments overlapping no other "
     "argument or global; pass --args-may-alias if they can",
     "copied-reference": "result {result} of @{function} may have been a reference to other "
@@ -49,7 +51,7 @@ class Journal:
         self._returned: dict[Function, dict[int, Reason]] = {}
 
     def note(
-        self, kind: Any, function: Function, at: Node | None = None, **details: object
+        self, kind: NoteKind, function: Function, at: Node | None = None, **details: object
     ) -> None:
         message = _NOTES[kind].format(function=function.name, **details)
         position = self._program.locate((at.op if at else function.op).location)
@@ -66,6 +68,9 @@ class Journal:
             self._returned[function] = outcome.returned_by_new_number()
             for result in outcome.copied_references:
                 self.note("copied-reference", function, result=result)
+            for result in outcome.unproved_donations:
+                argument = outcome.donated[result]
+                self.note("assumes-equal-sizes", function, result=result, argument=argument)
 
     def record_plan(self, plan: Plan) -> None:
         model = plan.setting.model

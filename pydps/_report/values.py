@@ -12,6 +12,14 @@ from pydps._version import __version__
 
 SCHEMA_VERSION = 1
 
+NoteKind = Literal[
+    "assumes-equal-sizes",
+    "assumes-no-overlap",
+    "copied-reference",
+    "left-on-tensors",
+    "pure-destination",
+]
+
 
 @dataclass(frozen=True)
 class Totals:
@@ -82,7 +90,7 @@ class Decision:
 class Note:
     """Something that a caller of `function` should know."""
 
-    kind: Literal["assumes-no-overlap", "copied-reference", "left-on-tensors", "pure-destination"]
+    kind: NoteKind
     function: str
     position: Position | None
     message: str

@@ -27,6 +27,8 @@ from pydps._mlir.ops import (
 from pydps._stages.buffers import snapshot
 from pydps._stages.signatures import set_signature
 from pydps._stages.survey import TO_BUFFER, TO_TENSOR
+from pydps._stages.tensors.links import VIEW_OPS, destination_index
+from pydps._stages.tensors.ops import result_number
 
 
 class Request(NamedTuple):
@@ -47,8 +49,12 @@ class Boundaries:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._requests: list[Request] = []
+        self._may_have_spaces = False
 
     def convert(self, function: Function, ops: Sequence[ir.Operation]) -> None:
+        self._may_have_spaces = any(
+            op.name in (TO_TENSOR, "bufferization.alloc_tensor") for op in ops
+        )
         for op in ops:
             if op.name == "func.call":
                 callee = function.callee_of(op)
@@ -114,12 +120,26 @@ class Boundaries:
         if tensor.type.has_rank:
             # Asked for the identity layout, MLIR would cast a window with dynamic rows to it.
             shape = tuple(map(static, wanted.shape))
-            loose = Layout(shape, (None,) * len(shape), None).as_type(wanted)
+            like = ir.MemRefType.get([], wanted.element_type, None, self._space_of(tensor))
+            loose = Layout(shape, (None,) * len(shape), None).as_type(like)
         buffer = builder.value(TO_BUFFER, [tensor], loose, read_only=ir.UnitAttr.get())
         if tensor.type.has_rank:
             self._requests.append(Request(builder.placeholder(wanted, buffer), is_given_away))
             buffer = self._requests[-1].placeholder.result
         op.operands[number] = buffer
+
+    def _space_of(self, tensor: ir.Value) -> ir.Attribute | None:
+        """The memory space of the buffer that the tensor's chain starts in."""
+        while self._may_have_spaces and (op := defining_op(tensor)) is not None:
+            if op.name == TO_TENSOR:
+                return op.operands[0].type.memory_space
+            if "memory_space" in op.attributes:
+                return op.attributes["memory_space"]
+            index = 0 if op.name in VIEW_OPS else destination_index(op, result_number(tensor))
+            if index is None:
+                break
+            tensor = op.operands[index]
+        return None
 
     def resolve(self) -> None:
         """After One-Shot, put real buffers in the place of the placeholders."""

@@ -32,6 +32,7 @@ from pydps._stages.one_shot_cost import analysis_is_too_slow, relies_on_analysis
 from pydps._stages.pads import decompose_pad
 from pydps._stages.partial_writes import protect_partial_writes
 from pydps._stages.survey import TO_BUFFER, TO_TENSOR, Survey, is_bufferizable
+from pydps._stages.tensor_ops_left import protect_operands
 from pydps._stages.tensors.unshare import unshare_starts
 
 _BORROWED_RESTRICT = "pydps.borrowed_restrict"
@@ -60,12 +61,15 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
         ]
         if not function.is_left_on_tensors:
             hidden_indices += _hide_block_indices(ops)
-            scaffolding += protect_partial_writes(ops)
+            scaffolding += protect_partial_writes(ops) + protect_operands(function, ops)
         boundaries.convert(function, ops)
         for op in () if function.is_left_on_tensors else unrestricted:
             _make_restrict(ledger, op)
     with _bodies_hidden([function for function in functions if function.is_left_on_tensors]):
-        run_script("one_shot", program.module, copy_before_write=is_slow and not needs_analysis)
+        # One-Shot would rewrite a nested module without analyzing it, so inner ones go first.
+        modules = {address_of(f.op.parent): f.op.parent.operation for f in reversed(functions)}
+        for module in modules.values():
+            run_script("one_shot", module, copy_before_write=is_slow and not needs_analysis)
     program.find_new_symbols()  # Constants have become globals.
     boundaries.resolve()
     for op in hidden_indices:

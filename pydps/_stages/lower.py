@@ -6,8 +6,10 @@ from collections.abc import Mapping
 
 from mlir import ir
 
+from pydps._analysis.effects import is_harmless
 from pydps._analysis.functions import Function
 from pydps._analysis.program import Program
+from pydps._mlir.ops import nested_ops
 from pydps._mlir.transform import run_script
 from pydps._stages.partial_writes import partial_outputs
 from pydps._stages.survey import Survey
@@ -22,6 +24,7 @@ def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
         for mark, applies in (
             ("pydps.on_tensors", True),
             ("pydps.elementwise", found.has_elementwise),
+            ("pydps.affine", found.has_affine_regions),
             ("pydps.fusable", program.options.fuse_elementwise and _can_fuse(function)),
         )
         if applies
@@ -39,5 +42,11 @@ def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
 
 
 def _can_fuse(function: Function) -> bool:
-    """Fusion drops the `outs` of an op that does not read it, even if it writes only a part."""
-    return not any(partial_outputs(op) for op in function.input_ops if op.name == "linalg.generic")
+    """Fusion would move a load past a store, and drop an `outs` that is only written in part."""
+    structured = [
+        op for op in function.input_ops if op.name.startswith("linalg.") and len(op.results)
+    ]
+    inner = (inner for op in structured for inner in nested_ops(op)[1:] if not is_harmless(inner))
+    return all(op.name == "tensor.extract" for op in inner) and not any(
+        partial_outputs(op) for op in structured if op.name == "linalg.generic"
+    )

@@ -12,10 +12,9 @@ from collections.abc import Sequence
 from mlir import ir
 
 from pydps._mlir.ops import is_tensor
-from pydps._stages.tensors.links import MATERIALIZE, destination_index
+from pydps._stages.tensors.links import MATERIALIZE, VIEW_OPS, destination_index
 
 _MAX_USES = 300
-_VIEWS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape", "tensor.extract_slice")
 
 
 def analysis_is_too_slow(ops: Sequence[ir.Operation]) -> bool:
@@ -28,7 +27,7 @@ def analysis_is_too_slow(ops: Sequence[ir.Operation]) -> bool:
         if name.startswith(("linalg.", "tensor.", "vector.transfer", "func.call")):
             tensors = [origins.get(value, value) for value in op.operands]
             uses.update(tensors)
-            index = 0 if name in _VIEWS else destination_index(op, 0)
+            index = 0 if name in VIEW_OPS else destination_index(op, 0)
             if index is not None and len(op.results):
                 origins[op.results[0]] = tensors[index]
     return any(count > _MAX_USES and is_tensor(value.type) for value, count in uses.items())

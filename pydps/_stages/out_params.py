@@ -70,6 +70,8 @@ def _check_donation(program: Program, model: Model, outcome: Outcome, result: in
     is_written = any(access.effect & WRITE for access in argument.accesses)
     if any(at_most(a + 1, b) or at_most(b + 1, a) for a, b in zip(own, sizes or own, strict=True)):
         problem = "the argument and the result have different sizes"
+    elif argument.frees:
+        problem = "the function frees that argument"
     elif any(number in summary.results[other].shared for other in outcome.returned):
         problem = "another result is a view of that argument"
     elif (
@@ -79,6 +81,7 @@ def _check_donation(program: Program, model: Model, outcome: Outcome, result: in
     ):
         problem = "a caller in the module sees what the function does to that argument"
     else:
+        outcome.unproved_donations += [] if sizes == own else [result]
         return
     raise refuse_donation(program, function, f"{number}:{result}", problem)
 

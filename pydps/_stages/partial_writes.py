@@ -33,11 +33,15 @@ def protect_partial_writes(ops: Iterable[ir.Operation]) -> list[ir.Operation]:
                 builder = Builder(ir.InsertionPoint.at_block_begin(element.owner), op.location)
                 pretended_reads.append(builder.placeholder(element.type, element))
         elif op.name == "vector.transfer_write" and _only_seems_to_write_all(op):
-            target, one_source = op.operands[1], ir.DenseI32ArrayAttr.get([0, 1, 0])
-            op.operands[1] = Builder.before(op).value(
-                "bufferization.alloc_tensor", [target], target.type, operandSegmentSizes=one_source
-            )
+            op.operands[1] = tensor_copy(Builder.before(op), op.operands[1])
     return pretended_reads
+
+
+def tensor_copy(builder: Builder, tensor: ir.Value) -> ir.Value:
+    segments = ir.DenseI32ArrayAttr.get([0, 1, 0])
+    return builder.value(
+        "bufferization.alloc_tensor", [tensor], tensor.type, operandSegmentSizes=segments
+    )
 
 
 def _only_seems_to_write_all(write: ir.Operation) -> bool:

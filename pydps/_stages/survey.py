@@ -32,6 +32,8 @@ class Survey:
     has_tosa: bool = False
     # Ops such as `arith.addf` on tensors.
     has_elementwise: bool = False
+    # An `affine.for` or `affine.if` that yields tensors, which One-Shot cannot bufferize.
+    has_affine_regions: bool = False
     has_bufferizable_ops: bool = False
     # A tensor that no memref can stand for: sparse or quantized, or unranked where one is made.
     obstacle: ir.Type | None = None
@@ -69,6 +71,7 @@ def _survey(function: Function) -> Survey:
     found.has_elementwise = any(
         n.startswith(("arith.", "math.")) for n in makers - {"arith.constant"}
     )
+    found.has_affine_regions = not makers.isdisjoint(("affine.for", "affine.if"))
     found.has_bufferizable_ops = any(map(_has_work_for_one_shot, function.input_ops))
     allocated = [type_ for type_ in (*function.result_types, *joined) if is_tensor(type_)]
     obstacles = [type_ for type_ in allocated if not type_.has_rank]

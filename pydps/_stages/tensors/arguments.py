@@ -13,7 +13,6 @@ WRITABLE = "bufferization.writable"
 
 Tags = dict[str, ir.Attribute]
 
-_VIEW_OPS = (*ops.RESHAPE_OPS, "tensor.extract_slice", "tensor.reshape")
 _READING_OPS = ("tensor.extract", "tensor.rank", "vector.transfer_read")
 
 
@@ -57,7 +56,7 @@ def needs_protection(argument: ir.Value) -> bool:
         for op, index in ops.data_uses(pending.pop()):
             if op.name == links.MATERIALIZE and index == 1:
                 return False
-            if op.name in _VIEW_OPS:
+            if op.name in links.VIEW_OPS:
                 pending.append(op.result)
             elif links.is_destination(op, index):
                 exposed = True

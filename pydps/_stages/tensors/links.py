@@ -5,9 +5,10 @@ from __future__ import annotations
 from mlir import ir
 
 from pydps._mlir.ops import defining_op, terminator_of, uses_of
-from pydps._stages.tensors.ops import body, is_ranked_tensor, result_number
+from pydps._stages.tensors.ops import RESHAPE_OPS, body, is_ranked_tensor, result_number
 
 MATERIALIZE = "bufferization.materialize_in_destination"
+VIEW_OPS = (*RESHAPE_OPS, "tensor.extract_slice", "tensor.reshape")
 
 _UPDATES_SECOND_OPERAND = (
     "linalg.pack",
