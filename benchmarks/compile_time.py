@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 from functools import partial
 
 import pydps
@@ -9,6 +10,8 @@ from benchmarks.common import CORPUS, PYDPS_OPT, best_times, output_of, per_netw
 
 
 def table() -> str:
+    # As installing a wheel does. Python may have been told not to cache bytecode by itself.
+    compileall.compile_dir(pydps.__path__[0], quiet=1)
     pydps.optimize(CORPUS[0])
     rows = [
         best_times(
@@ -25,4 +28,5 @@ def table() -> str:
     seconds = per_network(
         ["Seconds", "stock passes", "`pydps.optimize`", "`pydps-opt`"], rows, ".2f"
     )
-    return f"{seconds}\n\nRatios to stock: {warm / stock:.2f} warm, {command / stock:.2f} as a command."
+    ratios = f"Ratios to stock: {warm / stock:.2f} warm, {command / stock:.2f} as a command."
+    return f"{seconds}\n\n{ratios}"

@@ -15,6 +15,7 @@ from pydps._report.journal import Journal
 from pydps._run import Run
 from pydps._stages.bufferize import bufferize, split_clones
 from pydps._stages.buffers import erase_tags
+from pydps._stages.free_guards import decide_free_guards
 from pydps._stages.frees import plan_frees
 from pydps._stages.lower import lower
 from pydps._stages.marks import Marks, strip_marks
@@ -23,7 +24,6 @@ from pydps._stages.ownership import assign_ownership
 from pydps._stages.returned_buffers import free_undecided_results
 from pydps._stages.rounds import place_allocations
 from pydps._stages.survey import survey_functions
-from pydps._stages.tensor_destinations import add_tensor_destinations
 from pydps._stages.user_pdll import apply_user_pdll
 from pydps._stages.workspace import add_workspaces, delay_initializers, split_all_lives
 
@@ -53,6 +53,8 @@ def rewrite(run: Run) -> Report:
 
 
 def _stay_on_tensors(program: Program, journal: Journal) -> None:
+    from pydps._stages.tensor_destinations import add_tensor_destinations  # Rare, and large.
+
     lower(program, survey_functions(program, journal))
     functions = {function.name: function for function in program.functions}
     for found in add_tensor_destinations(program.module):
@@ -74,6 +76,8 @@ def _mark(run: Run, program: Program, journal: Journal) -> None:
     with run.stage("add out-params"):
         models = program.scan_all()
         journal.record_input(models)
+        while [model for model in models.values() if decide_free_guards(model)]:
+            models = program.scan_all()
         if ALLOC_TO_ARG in run.options.patterns:
             outcomes = add_out_params(program, models)
             journal.record_results(outcomes)

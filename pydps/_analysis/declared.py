@@ -64,7 +64,12 @@ def _add(declared: Declared, document: Mapping[str, Any]) -> None:
         if not isinstance(entries, Mapping):
             raise ValueError(f"'{section}' must be a table")
         for name, entry in entries.items():
-            table[str(name).removeprefix("@")] = _effects(f'[{section}."{name}"]', entry)
+            where = f'[{section}."{name}"]'
+            table[str(name).removeprefix("@")] = _effects(where, entry)
+            if section == "functions" and entry.get("any_layout"):
+                raise ValueError(
+                    f"any_layout in {where}: a function takes the types that it declares"
+                )
 
 
 def _effects(where: str, entry: Any) -> Effects:

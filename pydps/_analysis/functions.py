@@ -97,6 +97,8 @@ class Function:
     summary: Summary | None = None
     # How the calls in the module make pairs of its shared storage overlap.
     overlaps: dict[frozenset[Hashable], Overlap] = field(default_factory=dict)
+    # The arguments for which such a call may pass a view that repeats elements.
+    repeating: set[Hashable] = field(default_factory=set)
 
     @property
     def has_body(self) -> bool:

@@ -161,11 +161,13 @@ def _only_restores(proposal: Proposal, write: Access) -> bool:
 
 
 def elements_are_distinct(proposal: Proposal) -> Refusal | None:
-    """A view may repeat elements, as a broadcast does. The program writes to no such view."""
+    """A view may repeat elements, as a broadcast does."""
     layout = proposal.other.view.layout
     may_repeat = proposal.repeats_elements or (layout is not None and 0 in layout.strides)
-    if not proposal.other.effect & WRITE:
-        may_repeat = may_repeat or any(storage.may_repeat for storage in proposal.home.lineage())
+    for storage in () if layout and layout.is_dense else proposal.home.lineage():
+        # Of a view whose strides only the run tells, the program's own write is taken as proof.
+        may_repeat |= storage.may_repeat and not proposal.other.effect & WRITE
+        may_repeat |= storage.key in proposal.setting.model.function.repeating
     write = _first_new_write(proposal) if may_repeat else None
     return Refusal(Reason.READ_ONLY, write) if write else None
 

@@ -91,6 +91,9 @@ class Overlaps:
         # An out-param that this run added began as a new buffer, and no rewrite lets it overlap.
         actuals = [pair for pair in site.actuals.items() if pair[0] not in site.callee.out_params]
         for key, access in actuals:
+            if key not in site.callee.repeating and self._may_repeat(access):
+                site.callee.repeating.add(key)
+                is_news = True
             if access.effect & (WRITE | FREE):
                 for other_key, other in actuals:
                     pair = frozenset((key, other_key))
@@ -101,6 +104,11 @@ class Overlaps:
                         site.callee.overlaps[pair] = overlap
                         is_news = True
         return is_news
+
+    def _may_repeat(self, access: Access) -> bool:
+        layout, lineage = access.view.layout, access.storage.lineage()
+        is_open = layout is not None and not layout.is_dense
+        return is_open and any(s.may_repeat or s.key in self._function.repeating for s in lineage)
 
     def _of_accesses(self, left: Access, right: Access) -> Overlap:
         if left.storage is right.storage:

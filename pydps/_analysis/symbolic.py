@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 from itertools import count
+from math import prod
 from typing import Any, NamedTuple
 
 from mlir import ir
@@ -179,24 +181,29 @@ _FOLDS: dict[str, Callable[..., int]] = {
     "arith.maxsi": max,
 }
 _PRODUCT = Recipe("arith.muli")
+# Squaring again and again would double a flat product each time.
+_MAX_FACTORS = 16
 
 
 def estimate(expr: Expr, unknown: int) -> int:
     """The value if every SSA value and every size in it were `unknown`."""
 
+    def of_expr(expr: Expr) -> int:
+        return (
+            expr
+            if isinstance(expr, int)
+            else expr.constant + sum(of_atom(a) * c for a, c in expr.terms)
+        )
+
+    @cache
     def of_atom(atom: Atom) -> int:
-        operands = [estimate(operand, unknown) for operand in atom.operands]
+        operands = list(map(of_expr, atom.operands))
         if atom.recipe == _PRODUCT:
-            product = 1
-            for operand in operands:
-                product *= operand
-            return product
+            return min(prod(operands), 1 << 62)
         fold = _FOLDS.get(atom.recipe.name) if atom.recipe else None
         return fold(*operands) if fold and operands[1] else unknown
 
-    value = mapped(expr, of_atom)
-    assert isinstance(value, int)
-    return value
+    return of_expr(expr)
 
 
 class Symbols:
@@ -248,7 +255,8 @@ class Symbols:
             elif factor.constant == 0 and len(factor.terms) == 1:
                 atom, coefficient = factor.terms[0]
                 scale *= coefficient
-                parts = atom.operands if atom.recipe == _PRODUCT else [atom.expr]
+                is_flattened = atom.recipe == _PRODUCT and len(atom.operands) < _MAX_FACTORS
+                parts = atom.operands if is_flattened else [atom.expr]
                 unknown += [part for part in parts if isinstance(part, Linear)]
             else:
                 unknown.append(factor)

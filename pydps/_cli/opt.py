@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from pydps._cli.bindings import load_bare_bindings
 from pydps._cli.flags import rewrite_flags
 from pydps._cli.supervise import supervised
 from pydps._options import EMIT_FORMS
@@ -78,6 +79,7 @@ def opt(**settings: Any) -> None:
 
     def run() -> int:
         # Imported here so that --help answers without loading MLIR.
+        load_bare_bindings()
         from pydps._cli.driver import Driver
 
         return Driver(settings).run()

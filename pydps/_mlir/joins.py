@@ -105,16 +105,26 @@ def split_edge(branch: ir.Operation, successor: int) -> ir.Operation:
 
 def isolate_edges(edges: Iterable[Edge]) -> bool:
     """Make each edge the only way out of its block. If that changes IR, the edges' ops die."""
-    shared = {(address_of(e.op), e.successor): e.op for e in edges if len(e.op.successors) > 1}
+    shared = {
+        (address_of(op), successor): (op, successor)
+        for op, _, successor in edges
+        if successor is not None and len(op.successors) > 1
+    }
+    for branch, successor in shared.values():
+        split_edge(branch, successor)
+    drop_arguments(shared.values())
+    return bool(shared)
+
+
+def drop_arguments(ways_in: Iterable[tuple[ir.Operation, int]]) -> None:
+    """Each branch is the only way into that successor, which can use its operands directly."""
     forwarded = []
-    for (_, successor), branch in shared.items():
-        assert successor is not None
-        block, start = split_edge(branch, successor).block, _successor_starts(branch)[successor]
-        for number, argument in enumerate(block.arguments, start=start):
+    for branch, successor in ways_in:
+        start = _successor_starts(branch)[successor]
+        for number, argument in enumerate(branch.successors[successor].arguments, start=start):
             argument.replace_all_uses_with(branch.operands[number])
             forwarded.append(Join([argument], [Edge(branch, number, successor)]))
     remove_joins(forwarded)
-    return bool(shared)
 
 
 def remove_joins(joins: Sequence[Join]) -> None:

@@ -18,7 +18,7 @@ class ScriptError(Exception):
     """A pass or a transform op refused the payload. The interpreter tells why only as text."""
 
     def describe(self, source_name: str) -> str:
-        lines = []
+        lines: list[str] = []
         for line in str(self).splitlines():
             found = _DIAGNOSTIC.search(line)
             if found and not found["message"].startswith("see current operation"):

@@ -27,8 +27,7 @@ from pydps._mlir.ops import (
 from pydps._stages.buffers import snapshot
 from pydps._stages.signatures import set_signature
 from pydps._stages.survey import TO_BUFFER, TO_TENSOR
-from pydps._stages.tensors.links import VIEW_OPS, destination_index
-from pydps._stages.tensors.ops import result_number
+from pydps._stages.tensors.links import origin_of
 
 
 class Request(NamedTuple):
@@ -130,16 +129,14 @@ class Boundaries:
 
     def _space_of(self, tensor: ir.Value) -> ir.Attribute | None:
         """The memory space of the buffer that the tensor's chain starts in."""
-        while self._may_have_spaces and (op := defining_op(tensor)) is not None:
-            if op.name == TO_TENSOR:
-                return op.operands[0].type.memory_space
-            if "memory_space" in op.attributes:
-                return op.attributes["memory_space"]
-            index = 0 if op.name in VIEW_OPS else destination_index(op, result_number(tensor))
-            if index is None:
-                break
-            tensor = op.operands[index]
-        return None
+        op = defining_op(origin_of(tensor)) if self._may_have_spaces else None
+        if op is None:
+            return None
+        return (
+            op.operands[0].type.memory_space
+            if op.name == TO_TENSOR
+            else op.attributes.get("memory_space")
+        )
 
     def resolve(self) -> None:
         """After One-Shot, put real buffers in the place of the placeholders."""

@@ -29,8 +29,8 @@ from pydps._stages.boundaries import Boundaries
 from pydps._stages.buffers import new_tag, snapshot
 from pydps._stages.marks import is_pure
 from pydps._stages.one_shot_cost import analysis_is_too_slow, relies_on_analysis
+from pydps._stages.one_shot_faults import work_around_faults
 from pydps._stages.pads import decompose_pad
-from pydps._stages.partial_writes import protect_partial_writes
 from pydps._stages.survey import TO_BUFFER, TO_TENSOR, Survey, is_bufferizable
 from pydps._stages.tensor_ops_left import protect_operands
 from pydps._stages.tensors.unshare import unshare_starts
@@ -43,7 +43,7 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
     if not any(_has_work(function, surveys[function]) for function in functions):
         return
     ledger, boundaries = program.ledger, Boundaries(program.ledger)
-    users_allocations, scaffolding, hidden_indices = set(), [], []
+    users_allocations, screens, late_reads = set(), [], []
     is_slow, needs_analysis = False, COPY_REMOVAL not in program.options.patterns
     for function in functions:
         function.was_bufferized = True
@@ -60,8 +60,8 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
             op for op in ops if op.name == TO_TENSOR and "restrict" not in op.attributes
         ]
         if not function.is_left_on_tensors:
-            hidden_indices += _hide_block_indices(ops)
-            scaffolding += protect_partial_writes(ops) + protect_operands(function, ops)
+            screens += work_around_faults(function, ops)
+            late_reads += protect_operands(function, ops)
         boundaries.convert(function, ops)
         for op in () if function.is_left_on_tensors else unrestricted:
             _make_restrict(ledger, op)
@@ -72,9 +72,9 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
             run_script("one_shot", module, copy_before_write=is_slow and not needs_analysis)
     program.find_new_symbols()  # Constants have become globals.
     boundaries.resolve()
-    for op in hidden_indices:
+    for op in screens:
         op.result.replace_all_uses_with(op.operands[0])
-    for op in scaffolding + hidden_indices:
+    for op in screens + late_reads:
         op.erase()
     for function in functions:
         _tidy(ledger, function, users_allocations)
@@ -118,19 +118,6 @@ def _tag_references(ledger: Ledger, ops: list[ir.Operation]) -> None:
     for join in joins:
         if is_buffer((receiver := join.receivers[0]).type):
             ledger.reference_tags.append(new_tag(ledger, receiver))
-
-
-def _hide_block_indices(ops: list[ir.Operation]) -> list[ir.Operation]:
-    """One-Shot aborts when it compares slices at an offset that is the argument of a block."""
-    screens = []
-    for op in ops:
-        for block in blocks_of(op)[1:] if op.name in ("func.func", "scf.execute_region") else ():
-            for argument in block.arguments:
-                if isinstance(argument.type, ir.IndexType):
-                    builder = Builder(ir.InsertionPoint.at_block_begin(block), op.location)
-                    screens.append(builder.placeholder(argument.type, argument))
-                    argument.replace_all_uses_except(screens[-1].result, screens[-1])
-    return screens
 
 
 def _make_restrict(ledger: Ledger, op: ir.Operation) -> None:
@@ -178,5 +165,5 @@ def _tidy(ledger: Ledger, function: Function, users_allocations: set[ir.Value]) 
             if not is_used(op.result):
                 ledger.introduced.discard(address_of(op))
                 op.erase()
-            elif is_new_allocation and op.result.type.memory_space is None:
+            elif is_new_allocation:
                 ledger.owed_frees.add(op.result)

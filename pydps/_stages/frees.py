@@ -12,7 +12,7 @@ from pydps._analysis.model import Kind, Model, Storage
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node, Scope, enclosing_scopes
 from pydps._analysis.reasons import Reason
-from pydps._mlir.joins import split_edge
+from pydps._mlir.joins import drop_arguments, split_edge
 from pydps._mlir.ops import Builder, after, is_tensor, terminator_of, uses_of
 from pydps._stages.marks import Marks
 from pydps._stages.moves import answer_queries, apply_motion
@@ -47,6 +47,7 @@ def plan_frees(model: Model, marks: Marks) -> None:
     apply_motion(motion, marks, {})
     answer_queries(motion.stranded_queries, marks)
     marks.sweep()
+    drop_arguments(sites.split_edges)
 
 
 def _raise_out_of_loops(motion: Motion, storage: Storage) -> None:
@@ -107,6 +108,7 @@ class _Sites:
 
     def __init__(self) -> None:
         self._blocks: dict[tuple[Scope, int], ir.Block] = {}
+        self.split_edges: list[tuple[ir.Operation, int]] = []
 
     def of(self, lifetime: Lifetime) -> Iterator[ir.InsertionPoint]:
         for node in lifetime.last_uses:
@@ -118,12 +120,12 @@ class _Sites:
                 )
         for edge in lifetime.dying_edges:
             if edge not in self._blocks:
-                self._blocks[edge] = _block_on(*edge)
+                self._blocks[edge] = self._block_on(*edge)
             yield ir.InsertionPoint.at_block_begin(self._blocks[edge])
 
-
-def _block_on(scope: Scope, number: int) -> ir.Block:
-    target = scope.successors[number].block
-    return (
-        target if len(target.predecessors) == 1 else split_edge(scope.terminator.op, number).block
-    )
+    def _block_on(self, scope: Scope, number: int) -> ir.Block:
+        target = scope.successors[number].block
+        if len(target.predecessors) == 1:
+            return target
+        self.split_edges.append((scope.terminator.op, number))
+        return split_edge(scope.terminator.op, number).block

@@ -72,9 +72,10 @@ def _new_slot(ledger: Ledger, carrier: Carrier) -> ir.Value:
         size for size, known in zip(view.shape, view.layout.shape, strict=True) if known is None
     )
     if Layout.identity(view.layout.shape).implies(view.layout):
-        alignment = max(storage.alignment for storage in view.storage.lineage())
+        lineage = view.storage.lineage()
+        alignment = max(storage.alignment for storage in lineage)
         slot = new_buffer(ledger, builder, view.value.type, shape, alignment)
-        if slot.type.memory_space is None:
+        if any(storage.frees or storage.view.value in ledger.owed_frees for storage in lineage):
             ledger.owed_frees.add(slot)
         return slot
     return padded_buffer(ledger, builder, view.value.type, shape)

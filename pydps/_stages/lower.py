@@ -11,7 +11,7 @@ from pydps._analysis.functions import Function
 from pydps._analysis.program import Program
 from pydps._mlir.ops import nested_ops
 from pydps._mlir.transform import run_script
-from pydps._stages.partial_writes import partial_outputs
+from pydps._stages.one_shot_faults import partial_outputs
 from pydps._stages.survey import Survey
 from pydps._stages.tensors.unshare import unshare_starts
 

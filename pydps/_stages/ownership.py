@@ -6,11 +6,13 @@ from mlir import ir
 
 from pydps._analysis.convention import SIZE_SUFFIXES
 from pydps._analysis.functions import Function
+from pydps._analysis.graphs import post_order
 from pydps._analysis.program import Program
 from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic, printable
+from pydps._mlir.joins import block_joins, joins_of
 from pydps._mlir.layouts import memory_space_of
-from pydps._mlir.ops import defining_op, is_tensor
+from pydps._mlir.ops import blocks_of, defining_op, is_tensor
 from pydps._options import ALLOC_TO_ARG, Donation
 from pydps._stages.signatures import original_result_numbers, returned_in
 from pydps._stages.tensors.arguments import is_pure_destination, writability
@@ -93,7 +95,7 @@ def _find_homes(function: Function) -> list[int]:
     for result, type_ in enumerate(function.result_types):
         if not is_tensor(type_) or result in function.donations:
             continue
-        values = {_before_calls(function, op.operands[result]) for op in returns}
+        values = {_earliest_name(function, op.operands[result]) for op in returns}
         starts = set(map(chain_start, values))
         argument = next(iter(starts), None)
         number = numbers.get(argument) if len(starts) == 1 else None
@@ -110,15 +112,22 @@ def _find_homes(function: Function) -> list[int]:
     return pure
 
 
-def _before_calls(function: Function, value: ir.Value) -> ir.Value:
-    """Look through the calls that return `value` as they got it."""
-    while (op := defining_op(value)) is not None and op.name == "func.call":
-        callee = function.callee_of(op)
-        argument = callee and callee.passed_through.get(ir.OpResult(value).result_number)
-        if not isinstance(argument, int):
-            break
-        value = op.operands[argument]
-    return value
+def _earliest_name(function: Function, value: ir.Value) -> ir.Value:
+    """Look through the calls, selects and joins that can only pass one value on."""
+
+    def sources(value: ir.Value) -> list[ir.Value]:
+        op = defining_op(value)
+        if op is not None and op.name == "func.call" and (callee := function.callee_of(op)):
+            argument = callee.passed_through.get(ir.OpResult(value).result_number)
+            return [] if argument is None else [op.operands[argument]]
+        if op is not None and op.name == "arith.select":
+            return list(op.operands)[1:] if not is_tensor(op.operands[0].type) else []
+        holder = op or value.owner.owner.operation
+        joins = block_joins(blocks_of(holder)) if holder == function.op else joins_of(holder)
+        return [edge.value for join in joins if value in join.receivers for edge in join.edges]
+
+    origins = [name for name in post_order([value], sources) if not sources(name)]
+    return origins[0] if len(origins) == 1 else value
 
 
 def _set_writability(function: Function) -> None:

@@ -11,7 +11,7 @@ from mlir import ir
 
 from pydps._analysis.functions import Function
 from pydps._mlir.ops import Builder, defining_op, is_tensor, terminator_of
-from pydps._stages.partial_writes import tensor_copy
+from pydps._stages.one_shot_faults import tensor_copy
 from pydps._stages.survey import is_bufferizable
 from pydps._stages.tensors.links import VIEW_OPS
 

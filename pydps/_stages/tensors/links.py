@@ -98,6 +98,16 @@ def chain_start(value: ir.Value) -> ir.Value:
     return chain_of(value)[-1]
 
 
+def origin_of(value: ir.Value) -> ir.Value:
+    """The tensor whose buffer it would share, through views and destinations."""
+    while (op := defining_op(value)) is not None:
+        index = 0 if op.name in VIEW_OPS else destination_index(op, result_number(value))
+        if index is None:
+            break
+        value = op.operands[index]
+    return value
+
+
 def _stays_in_iter_arg(loop: ir.Operation, result: int) -> bool:
     block = body(loop)
     return bool(chain_start(terminator_of(block).operands[result]) == block.arguments[result + 1])
