@@ -80,7 +80,10 @@ def _vector(recorder: Recorder, access: Access, op: ir.Operation, number: int) -
     else:
         sizes[rank - vector.rank :] = vector.shape
     box = list(map(Span, _starts(recorder, op, number, view), sizes))
-    fits = all(at_most(span.last + 1, size) for span, size in zip(box, view.shape, strict=True))
+    fits = all(
+        at_most(span.last + 1, size) or (span.size == 1 and not is_transfer)
+        for span, size in zip(box, view.shape, strict=True)
+    )
     if not (fits or is_transfer):
         # In practice such a load or store runs on into the next row.
         _scattered(recorder, access, op, number)
@@ -159,6 +162,7 @@ def read_effects(recorder: Recorder, node: Node, op: ir.Operation, effects: Effe
         accesses[number] = access
         if effect is None:
             recorder.capture(node, access.view)
+            recorder.model.stores_buffers |= op.name.endswith(".store")
         elif effects.footprint and op is node.op:
             effects.footprint(recorder, access, op, number)
         elif effects.footprint in (_vector, _scattered):

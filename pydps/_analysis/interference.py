@@ -133,6 +133,8 @@ class _Simulation:
         self._is_alias = self._home.kind is Kind.ALIAS
         self._is_live_on_exit = any(root.is_live_on_exit for root, _ in self._home.backing())
         self._home_birth = self._home.birth or self._home.view.place
+        if self._is_alias and not self._home.view.is_defined_before(question.birth):
+            self._home_birth = question.birth  # It moves up, or else the placement is refused.
         self._lists = [(TEMPORARY, question.accesses), (HOME, self._home.accesses)]
         self._lists += [(RIVAL, rival.accesses) for rival in question.rivals if rival.accesses]
         self._earlier: dict[Construct, OtherIteration] = {}

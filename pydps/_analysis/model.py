@@ -330,6 +330,8 @@ class Model:
     returns: list[Node] = field(default_factory=list)
     # Allocations and copies of a kind that the model does not describe.
     left_alone: list[Node] = field(default_factory=list)
+    # It stores a buffer's address in memory, where any function may find it later.
+    stores_buffers: bool = False
 
     @cached_property
     def has_workspace(self) -> bool:

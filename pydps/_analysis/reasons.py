@@ -111,7 +111,7 @@ class Reason(Enum):
         "allocate an upper bound, and pass the size separately",
     )
     RETURNED = (
-        "it is returned, and a caller relies on getting this very buffer",
+        "it is returned, and other code relies on this very buffer",
         "it is returned here",
         "let callers use the result as a value",
     )

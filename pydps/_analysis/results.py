@@ -57,7 +57,10 @@ class Outcome:
 
 
 def decide_results(models: Mapping[Function, Model]) -> dict[Function, Outcome]:
-    outcomes = {function: _by_callee(model) for function, model in models.items()}
+    has_stored_buffers = any(model.stores_buffers for model in models.values())
+    outcomes = {
+        function: _by_callee(model, has_stored_buffers) for function, model in models.items()
+    }
     sites: dict[Function, list[tuple[Model, CallSite]]] = {function: [] for function in models}
     for model in models.values():
         for site in model.calls:
@@ -81,7 +84,7 @@ def _respect_callers(
         for number in outcome.out_params
         if number not in function.tensor_results
         for model, site in sites
-        if (_sees_reference if number in outcome.copied_references else _sees_layout)(
+        if (_sees_layout if summary.is_fresh(number) else _sees_reference)(
             model, outcomes[model.function], site, number
         )
     }
@@ -97,7 +100,7 @@ def _respect_callers(
     return not noticed.isdisjoint(outcome.returned)
 
 
-def _by_callee(model: Model) -> Outcome:
+def _by_callee(model: Model, has_stored_buffers: bool) -> Outcome:
     function = model.function
     outcome = Outcome(len(function.result_types), function.donations)
     assert function.summary is not None
@@ -117,6 +120,8 @@ def _by_callee(model: Model) -> Outcome:
             outcome.dropped[number] = argument
         elif layout is None or any(stride and stride < 0 for stride in layout.strides):
             outcome.returned[number] = Reason.UNSUPPORTED_TYPE
+        elif has_stored_buffers and result.is_captured and number not in function.tensor_results:
+            outcome.returned[number] = Reason.RETURNED  # It must outlive the call.
         elif sizes is None:
             outcome.returned[number] = Reason.DATA_DEPENDENT_SIZE
         else:
@@ -166,12 +171,13 @@ def _sees_reference(model: Model, own: Outcome, site: CallSite, number: int) -> 
     family = alias.family()
     accesses = [access for storage in family for access in storage.accesses]
     roots = [root for root, _ in alias.backing()]
+    is_callees_alone = all(root.view.place is site.node for root in roots)
     if any(storage.capture or storage.needs_identity for storage in family):
         return True
     if any(carrier.views[0].storage in family for carrier in model.carriers):
         return True
     for access in accesses:
-        frees_what_may_be_shared = access.effect & FREE and not all(r.is_local for r in roots)
+        frees_what_may_be_shared = access.effect & FREE and not is_callees_alone
         if access.effect & WRITE or frees_what_may_be_shared or _is_still_returned(own, access):
             return True
     if any(root.is_local and root.capture for root in roots) and _outlives(model, site.node):

@@ -22,6 +22,10 @@ def always_fits(
     shape = other.view.shape
     if axes is not None:
         shape = tuple(1 if axis is None else shape[axis] for axis in axes)
+    if other.storage.kind is Kind.ALIAS and not other.storage.view.is_defined_before(
+        own.storage.view.place
+    ):
+        return False
     if squeezed(shape) != squeezed(own.view.shape) or _claims_a_layout(other.view):
         return False
     sizes = other.view.shape if other.storage.kind is Kind.GLOBAL else other.storage.view.shape

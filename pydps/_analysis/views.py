@@ -15,6 +15,8 @@ from pydps._analysis.symbolic import Expr, at_most
 from pydps._mlir.layouts import Layout, element_bytes, static
 from pydps._mlir.ops import is_buffer, shape_of
 
+_MOVABLE_ALIASES = ("memref.reinterpret_cast", "memref.subview", "memref.transpose", "memref.view")
+
 Inference = Callable[[Layout], Layout | None]
 
 
@@ -45,6 +47,8 @@ def _alias_child(
     recorder.link(alias, source)
     alias.view.parent, alias.view.infer = source.view, infer
     source.view.children.append(alias.view)
+    if node.op.name in _MOVABLE_ALIASES:
+        alias.view.inputs = recorder.indices.inputs(node.op, 1)
     if infer is None:
         source.view.needs_type = node
     return alias
@@ -258,8 +262,33 @@ def _reinterpret(recorder: Recorder, node: Node) -> None:
         parent.needs_type = node
         view = _child(recorder, node, parent, parent.region, sizes, None)
         view.inputs, view.is_reshape = recorder.indices.inputs(op, 1), True
+    elif window := _as_box(count, offset, sizes, strides):
+        parent.needs_type = node
+        region = narrowed(parent.region, *window)
+        assert region is not None
+        view = _child(recorder, node, parent, region, sizes, None)
+        view.inputs = recorder.indices.inputs(op, 1)
     else:
         _alias_child(recorder, node, sizes).may_repeat = not old.is_dense
+
+
+def _as_box(
+    count: Expr, offset: Expr, sizes: Sequence[Expr], strides: Sequence[Expr]
+) -> tuple[list[int], list[Span]] | None:
+    """A static, row-major window of `count` elements as a box in some frame, if it is one."""
+    numbers = [number for number in (count, offset, *sizes, *strides) if isinstance(number, int)]
+    if not sizes or len(numbers) < 2 + 2 * len(sizes) or min(numbers[2:]) < 1:
+        return None
+    outer, start, *rest = numbers
+    frame, box = [], []
+    for axis, (size, stride) in enumerate(zip(rest, rest[len(sizes) :], strict=False), start=1):
+        unit, step = (1, stride) if axis == len(sizes) else (stride, 1)
+        if outer % unit or start // unit + (size - 1) * step >= outer // unit:
+            return None
+        frame.append(outer // unit)
+        box.append(Span(start // unit, size, step))
+        outer, start = unit, start % unit
+    return frame, box
 
 
 def _bytes_view(recorder: Recorder, node: Node) -> None:
@@ -276,7 +305,8 @@ def _transpose(recorder: Recorder, node: Node) -> None:
     order = [result.position for result in node.op.attributes["permutation"].value.results]
     shape = _source(recorder, node).shape
     sizes = [shape[axis] for axis in order]
-    _alias_child(recorder, node, sizes, lambda new: new.permuted(order)).permutation = order
+    alias = _alias_child(recorder, node, sizes, lambda new: new.permuted(order))
+    alias.permutation = order
 
 
 def _assume_alignment(recorder: Recorder, node: Node) -> None:

@@ -45,6 +45,13 @@ def bufferize(module: ir.Module, in_place: bool) -> list[ir.Operation]:
             replace_op(op, cast.result)
         elif name == "vector.transfer_write" and _seems_to_write_all(op):
             _write_to_copy(op)
+        elif name == "bufferization.to_buffer":
+            op.operands[0] = _made_dense(op.operands[0], ir.InsertionPoint(op))
+        elif name == "ml_program.global_store":
+            op.operands[0] = _copy(op.operands[0], ir.InsertionPoint(op)).result
+        elif name == "ml_program.global_load":
+            copy = _copy(op.result, just_after(op))
+            op.result.replace_all_uses_except(copy.result, copy)
         elif name == "linalg.generic":
             _keep_unwritten_elements(op)
         elif name in _BOUNDARIES:
@@ -81,6 +88,13 @@ def _copy(tensor: ir.Value, where: ir.InsertionPoint) -> ir.Operation:
     return create(
         "bufferization.alloc_tensor", where, [tensor], [tensor.type], operandSegmentSizes=segments
     )
+
+
+def _made_dense(tensor: ir.Value, where: ir.InsertionPoint) -> ir.Value:
+    """MLIR 22 casts a window to the identity layout if the stride of its rows is dynamic."""
+    type_ = tensor.type
+    is_at_risk = type_.has_rank and any(map(type_.is_dynamic_dim, range(1, type_.rank)))
+    return _copy(tensor, where).result if is_at_risk else tensor
 
 
 def _seems_to_write_all(write: ir.Operation) -> bool:
@@ -137,7 +151,7 @@ def _pass_buffers(op: ir.Operation) -> None:
             op.operands[index] = create(
                 "bufferization.to_buffer",
                 ir.InsertionPoint(op),
-                [operand],
+                [_made_dense(operand, ir.InsertionPoint(op))],
                 [_buffer_type(operand.type)],
                 read_only=ir.UnitAttr.get(),
             ).result

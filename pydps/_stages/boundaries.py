@@ -15,9 +15,10 @@ from mlir import ir
 from pydps._analysis.functions import Function
 from pydps._analysis.ledger import Ledger
 from pydps._mlir.joins import Join, block_joins, isolate_edges
-from pydps._mlir.layouts import Layout, plain_type, static
+from pydps._mlir.layouts import Layout, memory_space_of, plain_type, static
 from pydps._mlir.ops import (
     Builder,
+    after,
     after_definition,
     blocks_of,
     defining_op,
@@ -44,6 +45,12 @@ def buffer_type(type_: ir.Type) -> ir.Type:
     return plain_type(type_) if is_tensor(type_) else type_
 
 
+def _any_layout(type_: ir.Type) -> ir.Type:
+    """Asked for the identity layout, One-Shot would cast a window with dynamic rows to it."""
+    shape = tuple(map(static, type_.shape))
+    return Layout(shape, (None,) * len(shape), None).as_type(type_)
+
+
 class Boundaries:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -55,7 +62,9 @@ class Boundaries:
             op.name in (TO_TENSOR, "bufferization.alloc_tensor") for op in ops
         )
         for op in ops:
-            if op.name == "func.call":
+            if op.name == TO_BUFFER and not function.is_left_on_tensors:
+                self._loosen(op)
+            elif op.name == "func.call":
                 callee = function.callee_of(op)
                 if callee and not callee.has_fixed_signature:
                     self._convert_call(op, callee)
@@ -115,17 +124,31 @@ class Boundaries:
         tensor, builder = op.operands[number], Builder.before(op)
         if not is_tensor(tensor.type):
             return
-        wanted = loose = buffer_type(tensor.type)
+        wanted = buffer_type(tensor.type)
         if tensor.type.has_rank:
-            # Asked for the identity layout, MLIR would cast a window with dynamic rows to it.
-            shape = tuple(map(static, wanted.shape))
-            like = ir.MemRefType.get([], wanted.element_type, None, self._space_of(tensor))
-            loose = Layout(shape, (None,) * len(shape), None).as_type(like)
-        buffer = builder.value(TO_BUFFER, [tensor], loose, read_only=ir.UnitAttr.get())
-        if tensor.type.has_rank:
+            wanted_there = ir.MemRefType.get(
+                wanted.shape, wanted.element_type, None, self._space_of(tensor)
+            )
+            buffer = builder.value(
+                TO_BUFFER, [tensor], _any_layout(wanted_there), read_only=ir.UnitAttr.get()
+            )
             self._requests.append(Request(builder.placeholder(wanted, buffer), is_given_away))
-            buffer = self._requests[-1].placeholder.result
-        op.operands[number] = buffer
+            op.operands[number] = self._requests[-1].placeholder.result
+        else:
+            op.operands[number] = builder.value(
+                TO_BUFFER, [tensor], wanted, read_only=ir.UnitAttr.get()
+            )
+
+    def _loosen(self, to_buffer: ir.Operation) -> None:
+        buffer = to_buffer.result
+        layout = Layout.of(buffer.type)
+        if layout and layout.plain and None in layout.strides:
+            placeholder = Builder(after(to_buffer), to_buffer.location).placeholder(
+                buffer.type, buffer
+            )
+            buffer.replace_all_uses_except(placeholder.result, placeholder)
+            buffer.set_type(_any_layout(buffer.type))
+            self._requests.append(Request(placeholder, is_given_away=False))
 
     def _space_of(self, tensor: ir.Value) -> ir.Attribute | None:
         """The memory space of the buffer that the tensor's chain starts in."""
@@ -148,7 +171,11 @@ class Boundaries:
             elif source is not None and source.name == "memref.cast":
                 buffer = source.operands[0] if source.operands[0].type.has_rank else buffer
             layout = Layout.of(buffer.type)
-            is_plain = layout and layout.is_dense and buffer.type.memory_space is None
+            is_plain = (
+                layout
+                and layout.is_dense
+                and memory_space_of(buffer.type) == memory_space_of(wanted)
+            )
             if is_given_away or not is_plain:
                 buffer = snapshot(self._ledger, builder, buffer, wanted)
             placeholder.result.replace_all_uses_with(builder.cast(buffer, wanted))
