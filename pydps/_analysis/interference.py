@@ -37,7 +37,7 @@ from pydps._analysis.model import (
 )
 from pydps._analysis.order import Construct, Induction, Node, Scope, lifted, meet
 from pydps._analysis.reasons import Reason, Refusal
-from pydps._analysis.regions import WHOLE, Region, are_disjoint, are_same, covers, without
+from pydps._analysis.regions import WHOLE, Region, are_disjoint, are_same, covers, is_static, without
 
 TEMPORARY, HOME, RIVAL = range(3)
 _BIRTH = 64
@@ -291,13 +291,18 @@ class _Simulation:
         for event in writes:
             side = min(event.side, HOME)
             if event.effect & CERTAIN and event.side != RIVAL and state.stale[side]:
-                state.stale[side] = _cut(state.stale[side], event.region)
+                state.stale[side] = self._mended(state.stale[side], event)
             _add(state.defined[side], event.region, event)
         for event in () if is_silent else writes:
             self._make_stale(event, state)
         for event in events:
             if event.effect & (FREE | HAND_OVER):
                 state.ended[min(event.side, HOME)] = node
+
+    def _mended(self, stale: _Regions, write: _Event) -> _Regions:
+        """Whatever its indices, the temporary cannot have written outside its extent."""
+        extent = self._q.extent
+        return {} if is_static(extent) and covers(write.region, extent) else _cut(stale, write.region)
 
     def _forget(self, event: _Event, state: _State) -> None:
         side = event.side
