@@ -18,7 +18,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import groupby
-from typing import NamedTuple
 
 from pydps._analysis.loops import OtherIteration
 from pydps._analysis.model import (
@@ -35,14 +34,19 @@ from pydps._analysis.model import (
     Transfer,
     position_of,
 )
-from pydps._analysis.order import Construct, Induction, Node, Scope, lifted, meet
+from pydps._analysis.order import Construct, Induction, Node, Scope, lifted, may_follow, meet
 from pydps._analysis.reasons import Reason, Refusal
-from pydps._analysis.regions import WHOLE, Region, are_disjoint, are_same, covers, is_static, without
+from pydps._analysis.regions import (
+    WHOLE,
+    Region,
+    are_disjoint,
+    are_same,
+    covers,
+    is_static,
+)
+from pydps._analysis.stale import HOME, RIVAL, TEMPORARY, Event, Regions, State, add_region, cut_out
 
-TEMPORARY, HOME, RIVAL = range(3)
 _BIRTH = 64
-# A set of more regions than this is taken for the whole buffer, which ends every loop's analysis.
-_MAX_REGIONS = 24
 
 
 @dataclass
@@ -63,60 +67,9 @@ class Question:
     is_rearranged: bool = False
 
 
-class _Event(NamedTuple):
-    position: float
-    side: int
-    effect: int
-    region: Region
-    access: Access
-
-
 class _Conflict(Exception):
     def __init__(self, reason: Reason, blocker: Node | None) -> None:
         self.refusal = Refusal(reason, blocker)
-
-
-# Regions, each with the event that put it there.
-_Regions = dict[Region, _Event | None]
-
-
-class _State:
-    """For each of the two sides: what is defined, what is stale, and what ended its life."""
-
-    def __init__(self, defined: list[_Regions], stale: list[_Regions], ended: list[Node | None]):
-        self.defined, self.stale, self.ended = defined, stale, ended
-
-    def copy(self, restate: Callable[[Region], Region] = lambda region: region) -> _State:
-        defined, stale = (
-            [{restate(region): cause for region, cause in side.items()} for side in sets]
-            for sets in (self.defined, self.stale)
-        )
-        return _State(defined, stale, list(self.ended))
-
-    def join(self, other: _State) -> bool:
-        """Take in another path's state. True if that adds anything."""
-        grew = False
-        for own, others in zip(self.defined + self.stale, other.defined + other.stale, strict=True):
-            for region, cause in others.items():
-                grew |= _add(own, region, cause)
-        for side, node in enumerate(other.ended):
-            if node and not self.ended[side]:
-                self.ended[side], grew = node, True
-        return grew
-
-
-def _add(regions: _Regions, region: Region, cause: _Event | None) -> bool:
-    if region in regions or any(covers(known, region) for known in regions):
-        return False
-    if region == WHOLE or len(regions) >= _MAX_REGIONS:
-        regions.clear()
-        region = WHOLE
-    regions[region] = cause
-    return True
-
-
-def _cut(regions: _Regions, hole: Region) -> _Regions:
-    return {piece: cause for region, cause in regions.items() for piece in without(region, hole)}
 
 
 def find_conflict(question: Question) -> Refusal | None:
@@ -132,6 +85,9 @@ class _Simulation:
         self._q, self._home = question, question.home
         self._is_alias = self._home.kind is Kind.ALIAS
         self._is_live_on_exit = any(root.is_live_on_exit for root, _ in self._home.backing())
+        self._is_defined_on_entry = bool(
+            self._is_alias or self._home.is_defined_on_entry or question.rivals
+        )
         self._home_birth = self._home.birth or self._home.view.place
         if self._is_alias and not self._home.view.is_defined_before(question.birth):
             self._home_birth = question.birth  # It moves up, or else the placement is refused.
@@ -142,13 +98,7 @@ class _Simulation:
     def run(self) -> None:
         base = self._base_scope()
         self._add_births(base)
-        is_defined = self._is_alias or self._home.is_defined_on_entry or bool(self._q.rivals)
-        state = _State([{}, {WHOLE: None} if is_defined else {}], [{}, {}], [None, None])
-        if base is None:
-            events = self._events([0] * len(self._lists), float("inf"))
-            state = self._run_construct(self._q.model.body, events, state)
-        else:
-            state = self._run_window(base, state)
+        state = self._run_blocks() if base is None else self._run_window(base)
         if self._is_live_on_exit and state.stale[HOME]:
             returns = self._q.model.returns
             raise _Conflict(Reason.OLD_VALUE_NEEDED, returns[-1] if returns else None)
@@ -171,37 +121,64 @@ class _Simulation:
             if node.scope is not base or self._q.hoisted:
                 self._lists.append((side, [Access(node, self._home.view, _BIRTH, WHOLE)]))
 
-    def _run_window(self, base: Scope, state: _State) -> _State:
-        own, homes = self._q.accesses, self._home.accesses
-        first = self._q.birth if base.contains(self._q.birth) else own[0].node
-        # While only one side has a value, nothing can go stale.
-        if not (state.defined[HOME] or self._q.hoisted) and homes[0].node.position > first.position:
-            first = homes[0].node
-        start = lifted(first, base.depth).position
-        cursors = [bisect_left(accesses, start, key=position_of) for _, accesses in self._lists]
-        for side, region in ((TEMPORARY, self._q.extent), (HOME, WHOLE)):
-            if cursors[side]:
-                state.defined[side] = {region: None}
+    def _first_to_matter(self) -> Node:
+        """While only one side has a value, nothing can go stale."""
+        is_home_later = self._home.accesses[0].node.position > self._q.birth.position
+        is_undefined = not (self._is_defined_on_entry or self._q.hoisted)
+        return self._home.accesses[0].node if is_undefined and is_home_later else self._q.birth
+
+    def _state_at(self, start: Node) -> State:
+        """What may have happened before `start`, taken as far as it matters."""
+        state = State.empty()
+        if self._q.accesses[0].node.position < start.position:
+            state.defined[TEMPORARY] = {self._q.extent: None}
+        if self._is_defined_on_entry or self._home.accesses[0].node.position < start.position:
+            state.defined[HOME] = {WHOLE: None}
+        for end in (*self._home.frees, *self._home.hand_overs):
+            is_earlier = end.node.position < start.position and self._effect(HOME, end)
+            if is_earlier and may_follow(start, end.node, self._home.view.place):
+                state.ended[HOME] = end.node
+        return state
+
+    def _is_settled(self, state: State, position: float) -> bool:
+        """Nothing that comes after `position` can be a conflict."""
+        if self._q.accesses[-1].node.position <= position:
+            return not (state.stale[HOME] or state.ended[TEMPORARY])
         is_private = not (self._q.rivals or self._is_live_on_exit or self._home.pin)
+        is_home_over = is_private and self._home.accesses[-1].node.position <= position
+        return is_home_over and not (state.stale[TEMPORARY] or state.ended[HOME])
+
+    def _cursors_at(self, position: float) -> list[int]:
+        return [bisect_left(accesses, position, key=position_of) for _, accesses in self._lists]
+
+    def _run_window(self, base: Scope) -> State:
+        first = self._first_to_matter()
+        node = lifted(first if base.contains(first) else self._q.accesses[0].node, base.depth)
+        state, cursors = self._state_at(node), self._cursors_at(node.position)
         while True:
-            if (
-                cursors[TEMPORARY] == len(own)
-                and not state.stale[HOME]
-                and not state.ended[TEMPORARY]
-            ):
-                return state
-            is_home_over = cursors[HOME] == len(homes) and not state.ended[HOME]
-            if is_home_over and is_private and not state.stale[TEMPORARY]:
-                return state
-            pending = [
-                a[n].node for (_, a), n in zip(self._lists, cursors, strict=True) if n < len(a)
-            ]
-            if not pending:
+            state = self._run_scope(base.depth, self._events(cursors, node.end), state)
+            lists = zip(self._lists, cursors, strict=True)
+            pending = [accesses[n].node for (_, accesses), n in lists if n < len(accesses)]
+            if not pending or self._is_settled(state, node.end):
                 return state
             node = lifted(min(pending, key=lambda node: node.position), base.depth)
-            state = self._run_scope(base.depth, self._events(cursors, node.end), state)
 
-    def _events(self, cursors: list[int], end: float) -> list[_Event]:
+    def _run_blocks(self) -> State:
+        """As `_run_window`, in a function of several blocks. A block of a loop may come again."""
+        is_home_later = self._home.is_local and self._first_to_matter() is not self._q.birth
+        start = lifted(self._home_birth if is_home_later else self._q.birth, 0).scope
+        while start.repeats and start.dominator:
+            start = start.dominator
+
+        def run_block(scope: Scope, state: State) -> State | None:
+            if not scope.repeats and self._is_settled(state, scope.entry.position):
+                return None
+            events = self._events(self._cursors_at(scope.entry.position), scope.terminator.end)
+            return self._run_scope(0, events, state)
+
+        return self._run_graph({start: self._state_at(start.entry)}, run_block)
+
+    def _events(self, cursors: list[int], end: float) -> list[Event]:
         """What happens up to `end`, in the home's terms. Advances the cursors."""
         events = []
         for number, (side, accesses) in enumerate(self._lists):
@@ -213,7 +190,7 @@ class _Simulation:
                     region = access.region if side == HOME else WHOLE
                     if side == TEMPORARY:
                         region = self._q.locate(access.region)
-                    events.append(_Event(access.node.position, side, effect, region, access))
+                    events.append(Event(access.node.position, side, effect, region, access))
             cursors[number] = cursor
         events.sort(key=lambda event: event.position)
         return events
@@ -232,7 +209,7 @@ class _Simulation:
             return 0  # The loop may read the old contents under another name.
         return effect
 
-    def _run_scope(self, depth: int, events: list[_Event], state: _State) -> _State:
+    def _run_scope(self, depth: int, events: list[Event], state: State) -> State:
         for node, group in groupby(events, key=lambda event: lifted(event.access.node, depth)):
             at_node = list(group)
             split = bisect_right(at_node, node.position, key=lambda event: event.position)
@@ -243,7 +220,7 @@ class _Simulation:
                 state = self._run_construct(node.construct, at_node[split:], state)
         return state
 
-    def _run_construct(self, construct: Construct, events: list[_Event], state: _State) -> _State:
+    def _run_construct(self, construct: Construct, events: list[Event], state: State) -> State:
         if construct.is_parallel:
             self._check_races(construct, events)
         depth = construct.scopes[0].depth
@@ -251,12 +228,25 @@ class _Simulation:
             scope: list(group)
             for scope, group in groupby(events, key=lambda e: lifted(e.access.node, depth).scope)
         }
-        inputs = {scope: state.copy() for scope in construct.entries}
-        output = state if construct.may_be_skipped else _State([{}, {}], [{}, {}], [None, None])
-        pending = [scope.index for scope in construct.entries]
+        output = self._run_graph(
+            {scope: state.copy() for scope in construct.entries},
+            lambda scope, before: self._run_scope(depth, by_scope.get(scope, []), before),
+        )
+        if construct.may_be_skipped:
+            output.join(state)
+        return output
+
+    def _run_graph(
+        self, inputs: dict[Scope, State], run: Callable[[Scope, State], State | None]
+    ) -> State:
+        """To a fixed point. Where `run` gives None, that path needs no more attention."""
+        construct, output = next(iter(inputs)).construct, State.empty()
+        pending = sorted(scope.index for scope in inputs)
         while pending:
             scope = construct.scopes[heappop(pending)]
-            state = self._run_scope(depth, by_scope.get(scope, []), inputs[scope].copy())
+            state = run(scope, inputs[scope].copy())
+            if state is None:
+                continue
             if scope.is_exit:
                 output.join(state)
             for successor in scope.successors:
@@ -273,7 +263,7 @@ class _Simulation:
             self._earlier[loop] = OtherIteration(self._q.model, loop, induction)
         return self._earlier[loop].region
 
-    def _step(self, node: Node, events: list[_Event], state: _State) -> None:
+    def _step(self, node: Node, events: list[Event], state: State) -> None:
         for event in events:
             if event.effect & (_BIRTH | KILL):
                 self._forget(event, state)
@@ -292,23 +282,27 @@ class _Simulation:
             side = min(event.side, HOME)
             if event.effect & CERTAIN and event.side != RIVAL and state.stale[side]:
                 state.stale[side] = self._mended(state.stale[side], event)
-            _add(state.defined[side], event.region, event)
+            add_region(state.defined[side], event.region, event)
         for event in () if is_silent else writes:
             self._make_stale(event, state)
         for event in events:
             if event.effect & (FREE | HAND_OVER):
                 state.ended[min(event.side, HOME)] = node
 
-    def _mended(self, stale: _Regions, write: _Event) -> _Regions:
+    def _mended(self, stale: Regions, write: Event) -> Regions:
         """Whatever its indices, the temporary cannot have written outside its extent."""
         extent = self._q.extent
-        return {} if is_static(extent) and covers(write.region, extent) else _cut(stale, write.region)
+        return (
+            {}
+            if is_static(extent) and covers(write.region, extent)
+            else cut_out(stale, write.region)
+        )
 
-    def _forget(self, event: _Event, state: _State) -> None:
+    def _forget(self, event: Event, state: State) -> None:
         side = event.side
         if event.effect == KILL:
-            state.defined[side] = _cut(state.defined[side], event.region)
-            state.stale[side] = _cut(state.stale[side], event.region)
+            state.defined[side] = cut_out(state.defined[side], event.region)
+            state.stale[side] = cut_out(state.stale[side], event.region)
             return
         if side == HOME and self._is_alias:
             # It may now name other bytes, so no later write through it would mend those.
@@ -322,12 +316,12 @@ class _Simulation:
             state.defined[HOME] = {WHOLE: None}
 
     @staticmethod
-    def _check_alive(event: _Event, state: _State) -> None:
+    def _check_alive(event: Event, state: State) -> None:
         if end := state.ended[HOME if event.side == TEMPORARY else TEMPORARY]:
             raise _Conflict(Reason.FREED, end)
 
     @staticmethod
-    def _check_read(event: _Event, state: _State) -> None:
+    def _check_read(event: Event, state: State) -> None:
         for region, cause in state.stale[min(event.side, HOME)].items():
             if not are_disjoint(region, event.region):
                 if event.side != TEMPORARY:
@@ -337,7 +331,7 @@ class _Simulation:
                 reason = Reason.OVERWRITTEN if cause.side == HOME else Reason.MAY_ALIAS
                 raise _Conflict(reason, cause.access.node)
 
-    def _is_silent(self, node: Node, events: list[_Event]) -> bool:
+    def _is_silent(self, node: Node, events: list[Event]) -> bool:
         """The op would copy elements onto themselves."""
         transfer = self._q.transfers.get(node)
         if transfer is None:
@@ -349,7 +343,7 @@ class _Simulation:
             and are_same(ends[0].region, ends[1].region)
         )
 
-    def _check_one_op(self, events: list[_Event]) -> None:
+    def _check_one_op(self, events: list[Event]) -> None:
         """Within one op the order of accesses is open, unless it goes element by element."""
         for own, other in _pairs_with_a_write(events):
             if own.side == TEMPORARY and other.side != TEMPORARY:
@@ -366,7 +360,7 @@ class _Simulation:
                     raise _Conflict(reason, own.access.node)
 
     @staticmethod
-    def _make_stale(write: _Event, state: _State) -> None:
+    def _make_stale(write: Event, state: State) -> None:
         side = HOME if write.side == TEMPORARY else TEMPORARY
         for defined in state.defined[side]:
             if not are_disjoint(defined, write.region):
@@ -375,9 +369,9 @@ class _Simulation:
                     stale = defined if covers(write.region, defined) else write.region
                 else:
                     stale = write.region if covers(defined, write.region) else defined
-                _add(state.stale[side], stale, write)
+                add_region(state.stale[side], stale, write)
 
-    def _check_races(self, loop: Construct, events: list[_Event]) -> None:
+    def _check_races(self, loop: Construct, events: list[Event]) -> None:
         """No iteration may come to write bytes that another one touches."""
         assert loop.node is not None
         # Buffers that are born in the loop were private to an iteration, and would be no more.
@@ -386,7 +380,7 @@ class _Simulation:
             for side, birth in ((TEMPORARY, self._q.birth), (HOME, self._home_birth))
             if loop.node.contains(birth) and birth is not loop.node
         }
-        real: list[_Event] = []
+        real: list[Event] = []
         for node, group in groupby(events, key=lambda event: event.access.node):
             at_node = list(group)
             is_silent = self._is_silent(node, at_node)
@@ -406,7 +400,7 @@ class _Simulation:
                 raise _Conflict(Reason.PARALLEL, loop.node)
 
 
-def _pairs_with_a_write(events: list[_Event]) -> Iterator[tuple[_Event, _Event]]:
+def _pairs_with_a_write(events: list[Event]) -> Iterator[tuple[Event, Event]]:
     touching = [event for event in events if event.effect & (READ | WRITE | FREE)]
     for first in touching:
         for second in touching:

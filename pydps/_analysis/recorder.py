@@ -10,6 +10,7 @@ from mlir import ir
 from pydps._analysis.model import (
     FREE,
     HAND_OVER,
+    OVERWRITE,
     READ,
     USE,
     WRITE,
@@ -65,6 +66,8 @@ class Recorder:
             value, storage, WHOLE, self.shape(value, sizes), self.layout(value), place
         )
         self.define(storage.view)
+        if kind is Kind.RECEIVED:
+            self.access(place, storage.view, OVERWRITE)  # Unlike an allocation, it has contents.
         return storage
 
     def define(self, view: View) -> None:

@@ -54,6 +54,11 @@ def defining_op(value: ir.Value) -> ir.Operation | None:
     return None if isinstance(owner, ir.Block) else owner.operation
 
 
+def block_of(value: ir.Value) -> ir.Block:
+    owner = value.owner
+    return owner if isinstance(owner, ir.Block) else owner.operation.block
+
+
 def uses_of(value: ir.Value) -> list[tuple[ir.Operation, int]]:
     return [(use.owner.operation, use.operand_number) for use in value.uses]
 

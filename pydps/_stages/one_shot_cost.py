@@ -1,7 +1,8 @@
 """Tells when One-Shot Bufferize should skip its analysis.
 
-The analysis is quadratic in the uses of tensors that share a buffer. Without it One-Shot copies
-before each write, and copy removal, which is linear, takes those copies out again.
+The analysis is quadratic in the uses of tensors that share a buffer, and worse in a chain of
+branches. Without it One-Shot copies before each write, and copy removal, which is linear, takes
+those copies out again.
 """
 
 from __future__ import annotations
@@ -15,11 +16,17 @@ from pydps._mlir.ops import is_tensor
 from pydps._stages.tensors.links import MATERIALIZE, VIEW_OPS, destination_index
 
 _MAX_USES = 300
+_MAX_JOINS = 24
 
 
 def analysis_is_too_slow(ops: Sequence[ir.Operation]) -> bool:
-    if len(ops) < _MAX_USES:
-        return False
+    joins = [
+        op
+        for op in ops
+        if op.name.startswith("scf.") and any(is_tensor(r.type) for r in op.results)
+    ]
+    if len(ops) < _MAX_USES or len(joins) > _MAX_JOINS:
+        return len(joins) > _MAX_JOINS
     uses: Counter[ir.Value] = Counter()
     origins: dict[ir.Value, ir.Value] = {}
     for op in ops:

@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from mlir import ir
 
 from pydps._analysis.functions import Function
-from pydps._mlir.ops import Builder, defining_op, is_tensor, terminator_of
+from pydps._mlir.ops import Builder, block_of, defining_op, is_tensor, terminator_of
 from pydps._stages.one_shot_faults import tensor_copy
 from pydps._stages.survey import is_bufferizable
-from pydps._stages.tensors.links import VIEW_OPS
+from pydps._stages.tensors.links import viewed
 
 
 def protect_operands(function: Function, ops: Iterable[ir.Operation]) -> list[ir.Operation]:
@@ -25,17 +25,10 @@ def protect_operands(function: Function, ops: Iterable[ir.Operation]) -> list[ir
         elif _stays_on_tensors(function, op):
             # A late read keeps One-Shot from overwriting the operand while the result is in use.
             for operand in (value for value in op.operands if is_tensor(value.type)):
-                source = _viewed(operand)
-                block = (
-                    source.owner
-                    if isinstance(source.owner, ir.Block)
-                    else source.owner.operation.block
-                )
-                for value, end in ((operand, op.block), (source, block)):
-                    reader = Builder.before(terminator_of(end)).placeholder(
-                        ir.IndexType.get(), value
-                    )
-                    pretended_reads.append(reader)
+                source = viewed(operand)
+                for value, block in ((operand, op.block), (source, block_of(source))):
+                    builder = Builder.before(terminator_of(block))
+                    pretended_reads.append(builder.placeholder(ir.IndexType.get(), value))
     return pretended_reads
 
 
@@ -49,16 +42,10 @@ def _stays_on_tensors(function: Function, op: ir.Operation) -> bool:
     return any(is_tensor(result.type) for result in op.results)
 
 
-def _viewed(value: ir.Value) -> ir.Value:
-    while (op := defining_op(value)) is not None and op.name in VIEW_OPS:
-        value = op.operands[0]
-    return value
-
-
 def _yield_copies(function: Function, end: ir.Operation) -> None:
     """The buffers behind such a result could otherwise never be freed."""
     for number, value in enumerate(end.operands):
-        maker = defining_op(_viewed(value)) if isinstance(value.type, ir.RankedTensorType) else None
+        maker = defining_op(viewed(value)) if isinstance(value.type, ir.RankedTensorType) else None
         if maker is None or maker.block != end.block or not _stays_on_tensors(function, maker):
             continue
         if any(is_tensor(operand.type) for operand in maker.operands):

@@ -98,6 +98,13 @@ def chain_start(value: ir.Value) -> ir.Value:
     return chain_of(value)[-1]
 
 
+def viewed(value: ir.Value) -> ir.Value:
+    """The tensor that it is a slice or a reshape of, or else itself."""
+    while (op := defining_op(value)) is not None and op.name in VIEW_OPS:
+        value = op.operands[0]
+    return value
+
+
 def origin_of(value: ir.Value) -> ir.Value:
     """The tensor whose buffer it would share, through views and destinations."""
     while (op := defining_op(value)) is not None:
