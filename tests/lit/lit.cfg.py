@@ -2,6 +2,8 @@
 
 `%mlir-opt` is found as pydps finds its programs: in `$PYDPS_MLIR_BIN`, then Debian's
 `mlir-opt-22`, then the wheel's. `--param mlir-opt=wheel` or `--param mlir-opt=PROGRAM` chooses.
+
+`%within-bounds CASE OUTPUT` checks a case's `// expect:` line. `%examples` is that folder.
 """
 
 import atexit
@@ -57,7 +59,10 @@ for variable in ("HOME", "PYDPS_MLIR_BIN", "PYDPS_TRACEBACK", "PYTHONPATH"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 
+within_bounds = os.path.join(config.test_source_root, "Inputs", "within_bounds.py")
 config.substitutions += [
+    ("%examples", shlex.quote(os.path.join(config.test_source_root, "..", "..", "examples"))),
+    ("%within-bounds", shlex.join([sys.executable, "-S", within_bounds])),
     ("%mlir-opt", shlex.quote(chosen_mlir_opt())),
     ("%python", shlex.quote(sys.executable)),
 ]
