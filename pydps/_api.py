@@ -94,7 +94,9 @@ def _rewrite_in_place(module: ir.Operation, options: Options) -> Report:
     except ir.MLIRError as error:
         raise Error(source.describe(error)) from None
     # A clone shares the weights, which are attributes, and leaves the original for a failure.
-    draft = module.clone(ip=False).operation
+    # It needs a holder, since the interpreter's bindings destroy a payload that has none.
+    holder = ir.Module.create(module.location)
+    draft = module.clone(ir.InsertionPoint(holder.body)).operation
     report = execute(Run(draft, options, source))
     old_body, new_body = module.regions[0].blocks[0], draft.regions[0].blocks[0]
     old_ops = ops_in(old_body)
@@ -102,5 +104,4 @@ def _rewrite_in_place(module: ir.Operation, options: Options) -> Report:
         old_body.append(op)
     for op in old_ops:
         new_body.append(op)
-    draft.erase()
     return report

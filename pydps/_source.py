@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -93,9 +92,19 @@ class Source:
         """The text at a position in this source. Locations may name other files: never read."""
         if position is None or position.file != self.name or position.line < 1 or self._is_bytecode:
             return None
+        starts = self._line_starts
         with self._open() as stream:
-            line = next(islice(stream, position.line - 1, None), None)
-        return None if line is None else line.decode(errors="replace").rstrip("\r\n")
+            stream.seek(starts[min(position.line, len(starts)) - 1])
+            while (line := stream.readline()) and len(starts) <= position.line:
+                starts.append(stream.tell())
+                if len(starts) > position.line:
+                    break
+        return line.decode(errors="replace").rstrip("\r\n") if line else None
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        """As far as they are known, so that no line of weights is searched through twice."""
+        return [0]
 
     def describe(self, error: ir.MLIRError) -> str:
         """An MLIR error, as mlir-opt would print it."""

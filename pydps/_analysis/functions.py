@@ -187,6 +187,16 @@ def call_groups(functions: list[Function]) -> list[list[Function]]:
     return [group for group in groups if group[0].has_body]
 
 
+def ops_outside_functions(module: ir.Operation) -> list[ir.Operation]:
+    found = []
+    for op in ops_in(module.regions[0].blocks[0]):
+        if op.name == "builtin.module":
+            found += ops_outside_functions(op)
+        elif op.name != "func.func":
+            found += nested_ops(op)
+    return found
+
+
 def symbols_of(module: ir.Operation) -> dict[str, ir.Operation]:
     members = ops_in(module.regions[0].blocks[0])
     return {_symbol_name(op): op for op in members if "sym_name" in op.attributes}

@@ -113,16 +113,17 @@ def temporary_can_move(proposal: Proposal) -> Refusal | None:
     return proposal.temporary.pin
 
 
-def buffers_are_distinct(proposal: Proposal) -> Refusal | None:
-    is_same = any(root is proposal.temporary for root, _ in proposal.home.backing())
-    return Refusal(Reason.SAME_BUFFER) if is_same else None
-
-
 def types_are_supported(proposal: Proposal) -> Refusal | None:
     layout = proposal.temporary.view.layout
-    is_usual = layout and layout.plain and 0 not in layout.shape
+    is_usual = layout and layout.plain
     own, other = proposal.own.view, proposal.other.view
-    if is_usual and own.layout and other.layout:
+    is_empty = layout is not None and 0 in layout.shape
+    if (
+        is_usual
+        and own.layout
+        and other.layout
+        and not (is_empty and len({layout, own.layout, other.layout}) > 1)
+    ):
         return None
     return Refusal(Reason.UNSUPPORTED_TYPE)
 
@@ -296,7 +297,6 @@ Condition = Callable[[Proposal], Refusal | None]
 
 ON_THE_BUFFERS: list[Condition] = [
     temporary_can_move,
-    buffers_are_distinct,
     types_are_supported,
     memory_spaces_agree,
     home_takes_the_writes,
@@ -314,6 +314,8 @@ ON_THE_ROUTE: list[Condition] = [
 
 
 def refusal_of(proposal: Proposal) -> Refusal | None:
+    if any(root is proposal.temporary for root, _ in proposal.home.backing()):
+        return Refusal(Reason.SAME_BUFFER)
     for condition in ON_THE_BUFFERS:
         if refusal := condition(proposal):
             return refusal

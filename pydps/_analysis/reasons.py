@@ -103,6 +103,7 @@ class Reason(Enum):
         "this is the op",
         "spell it as memref.alloc and memref.copy",
     )
+    OUTSIDE_FUNCTION = ("it is not in a func.func", "", "move it into a func.func")
     PATTERN_OFF = ("the pattern that removes it is switched off", "", "add it to --patterns")
     INTERMEDIATE = ("it holds an intermediate value", "", "--workspace")
     DATA_DEPENDENT_SIZE = (

@@ -9,14 +9,14 @@ from typing import Any
 
 import click
 
-from pydps._cli.flags import rewrite_flags
+from pydps._cli.flags import MlirStyleCommand, rewrite_flags
 from pydps._errors import Error, InternalError
 
 _STATUSES = {"same": 0, "differs": 1, "unchecked": 3}
 _BAD_INPUT = 2
 
 
-@click.command()
+@click.command(cls=MlirStyleCommand)
 @click.argument("before", metavar="FILE", type=click.Path(path_type=Path, allow_dash=True))
 @click.argument("after", required=False, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--entry", metavar="NAME", help="Check this function. Default: every public one.")

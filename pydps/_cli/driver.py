@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from collections.abc import Iterator, Mapping
@@ -12,7 +13,7 @@ from typing import Any, BinaryIO
 from mlir import ir
 
 from pydps._api import execute
-from pydps._cli.output import open_output
+from pydps._cli.output import open_output, would_replace
 from pydps._cli.supervise import BAD_INPUT, announce
 from pydps._errors import Error, InternalError
 from pydps._options import Options
@@ -42,6 +43,10 @@ class Driver:
         settings = self._settings
         if settings["split_input_file"] and (settings["emit_bytecode"] or settings["json_path"]):
             raise Error("error: --split-input-file cannot go with --emit-bytecode or --json")
+        if report_path := settings["json_path"]:
+            same = os.path.realpath(report_path) == os.path.realpath(settings["output"] or "-")
+            if would_replace(report_path, settings["file"]) or (same and report_path != os.devnull):
+                raise Error(f"{report_path}: error: --json needs a file of its own")
         source = read_input(settings["file"])
         pieces = source.split() if settings["split_input_file"] else [source]
         results = [self._rewrite_or_tell(piece) for piece in pieces]

@@ -27,6 +27,18 @@ _LISTS = {
 }
 
 
+class MlirStyleCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """As in mlir-opt, one dash will do for a long option. `--explain` takes no next word."""
+        names = {name for parameter in self.get_params(ctx) for name in parameter.opts}
+        end = args.index("--") if "--" in args else len(args)
+        spelled = [
+            f"-{word}" if f"-{word.partition('=')[0]}" in names else word for word in args[:end]
+        ]
+        spelled = ["--explain=kept" if word == "--explain" else word for word in spelled]
+        return super().parse_args(ctx, spelled + args[end:])
+
+
 def rewrite_flags(command: Command) -> Command:
     """Add the flags to a click command, which receives them as `pydps.optimize` keywords."""
     flags = [

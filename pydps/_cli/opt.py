@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from pydps._cli.bindings import load_bare_bindings
-from pydps._cli.flags import rewrite_flags
+from pydps._cli.flags import MlirStyleCommand, rewrite_flags
 from pydps._cli.supervise import supervised
 from pydps._options import EMIT_FORMS
 from pydps._version import __version__
@@ -24,25 +24,13 @@ _SWITCHES = {
 }
 
 
-class _OptCommand(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """As in mlir-opt, one dash will do for a long option. `--explain` takes no next word."""
-        names = {name for parameter in self.get_params(ctx) for name in parameter.opts}
-        end = args.index("--") if "--" in args else len(args)
-        spelled = [
-            f"-{word}" if f"-{word.partition('=')[0]}" in names else word for word in args[:end]
-        ]
-        spelled = ["--explain=kept" if word == "--explain" else word for word in spelled]
-        return super().parse_args(ctx, spelled + args[end:])
-
-
 def _switches(command: Any) -> Any:
     for name, text in reversed(_SWITCHES.items()):
         command = click.option(name, is_flag=True, help=text)(command)
     return command
 
 
-@click.command(cls=_OptCommand, context_settings={"help_option_names": ["-h", "--help"]})
+@click.command(cls=MlirStyleCommand, context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("file", default="-")
 @click.option("-o", "--output", metavar="FILE", help="Write here. Default: standard output.")
 @rewrite_flags

@@ -34,6 +34,15 @@ def write_output(path: str | None, data: bytes) -> None:
         stream.write(data)
 
 
+def would_replace(output: str | None, path: str) -> bool:
+    if output is None or output == "-" or not os.path.isfile(output):
+        return False
+    with suppress(OSError):  # Whoever reads the input says what is wrong with it.
+        read = os.fstat(sys.stdin.fileno()) if path == "-" else os.stat(path)
+        return os.path.samestat(read, os.stat(output))
+    return False
+
+
 @contextmanager
 def _replacing(path: str) -> Iterator[BinaryIO]:
     draft = os.path.join(os.path.dirname(path), f".pydps-{os.urandom(6).hex()}.tmp")

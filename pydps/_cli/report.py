@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any
 
 import click
 
-from pydps._cli.flags import rewrite_flags
-from pydps._cli.output import write_output
+from pydps._cli.flags import MlirStyleCommand, rewrite_flags
+from pydps._cli.output import would_replace, write_output
 from pydps._cli.supervise import announce, supervised
 from pydps._errors import Error
 
 
-@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.command(cls=MlirStyleCommand, context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("file", default="-")
 @click.option("-o", "--output", metavar="FILE", help="Write here. Default: standard output.")
 @rewrite_flags
@@ -41,7 +39,7 @@ def report(file: str, output: str | None, **flags: Any) -> None:
         from pydps._report.html import render_page
 
         for path in (file, *flags["effects"], *flags["pdll"]):
-            if _would_replace(output, path):
+            if would_replace(output, path):
                 raise Error(f"{output}: error: the page would replace an input; choose another -o")
         driver = Driver(flags)
         source = read_input(file)
@@ -53,15 +51,6 @@ def report(file: str, output: str | None, **flags: Any) -> None:
         return 0
 
     sys.exit(supervised(run))
-
-
-def _would_replace(output: str | None, path: str) -> bool:
-    if output is None or output == "-" or not os.path.isfile(output):
-        return False
-    with suppress(OSError):  # Whoever reads the input says what is wrong with it.
-        read = os.fstat(sys.stdin.fileno()) if path == "-" else os.stat(path)
-        return os.path.samestat(read, os.stat(output))
-    return False
 
 
 def _as_words(flags: Mapping[str, Any]) -> Iterator[str]:

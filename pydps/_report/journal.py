@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import prod
 from typing import Any, Literal
 
 from mlir import ir
 
 from pydps._analysis.convention import RESULT
 from pydps._analysis.decide import Plan
-from pydps._analysis.functions import Function
-from pydps._analysis.lifetimes import estimated_bytes
+from pydps._analysis.functions import Function, ops_outside_functions
+from pydps._analysis.lifetimes import NOMINAL_SIZE, estimated_bytes
 from pydps._analysis.model import HAND_OVER, Kind, Model, Storage, Transfer, View
 from pydps._analysis.order import Node
 from pydps._analysis.program import Program
@@ -21,6 +22,8 @@ from pydps._analysis.results import Outcome
 from pydps._analysis.waste import Waste
 from pydps._analysis.workspace import WorkspacePlan, latest_definition, workspace_refusal
 from pydps._mlir.diagnostics import Position
+from pydps._mlir.layouts import element_bytes
+from pydps._mlir.ops import shape_of
 from pydps._options import COPY_REMOVAL
 from pydps._packing import lower_bound
 from pydps._report import memory
@@ -36,6 +39,12 @@ _NOTES = {
     "left-on-tensors": "@{function} stays on tensors, since its {type} cannot become a buffer",
     "pure-destination": "argument {argument} of @{function} is only overwritten, so the result "
     "is computed in it; mark it bufferization.writable = false to keep it unchanged",
+}
+_TRAFFIC: dict[str, Literal["alloc", "copy"]] = {
+    "memref.alloc": "alloc",
+    "memref.alloca": "alloc",
+    "memref.copy": "copy",
+    "linalg.copy": "copy",
 }
 
 
@@ -123,6 +132,23 @@ class Journal:
                 self._decisions.append(self._kept("alloc", model, node, view, refusal))
                 if node.op.name == "bufferization.clone":
                     self._decisions.append(self._kept("copy", model, node, view, refusal))
+        for op in ops_outside_functions(self._program.module):
+            if op.name in _TRAFFIC:
+                self._decisions.append(self._outside(op))
+
+    def _outside(self, op: ir.Operation) -> Decision:
+        type_, reason = [*op.operands, *op.results][-1].type, Reason.OUTSIDE_FUNCTION
+        sizes = [NOMINAL_SIZE if size < 0 else size for size in shape_of(type_)]
+        size = prod(sizes) * (element_bytes(type_.element_type) or 0)
+        subject = "", self._program.locate(op.location), str(type_), size
+        return Decision(
+            _TRAFFIC[op.name],
+            False,
+            *subject,
+            reason=reason.code,
+            message=reason.message,
+            remedy=reason.remedy,
+        )
 
     def report(self) -> Report:
         functions = [self._function_report(f) for f in self._program.functions if f.has_body]

@@ -14,8 +14,9 @@ from random import Random
 
 import click
 
+from .mutations import MUTATIONS
 from .programs import FAMILIES, Program, generate
-from .properties import Finding, examine_generator, examine_many
+from .properties import Finding, examine_generator, examine_many, warm_up
 
 _BATCH = 25
 
@@ -50,6 +51,7 @@ def _save(directory: Path, name: str, program: Program, finding: Finding) -> Pat
 @click.option("--failures", default="fuzz-failures", type=Path, show_default=True, metavar="DIR")
 @click.option("--stop-after", type=int, metavar="N", help="Stop at this many failures.")
 @click.option("--generator-only", is_flag=True, help="Check each program against itself.")
+@click.option("--without", type=click.Choice(list(MUTATIONS)), help="Switch off a condition.")
 def main(
     programs: int,
     seed: int,
@@ -58,8 +60,12 @@ def main(
     failures: Path,
     stop_after: int | None,
     generator_only: bool,
+    without: str | None,
 ) -> None:
     """Check pydps on generated programs, and save each that fails with its flags."""
+    if without:
+        warm_up()
+        click.get_current_context().with_resource(MUTATIONS[without]())
     start = time.monotonic()
     counts: Counter[str] = Counter(programs=0, failed=0)
     batches = [range(programs)[first : first + _BATCH] for first in range(0, programs, _BATCH)]
