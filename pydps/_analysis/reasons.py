@@ -59,7 +59,7 @@ class Reason(Enum):
     CARRIED = (
         "control flow decides which allocation a value is, and when it is freed",
         "the buffer is passed on here",
-        _NOTHING,
+        "--workspace, if the buffer's old name is not used once it is passed on",
     )
     FREED = ("the other buffer is freed too early", "it is freed here", _NOTHING)
     NOT_AVAILABLE = (
