@@ -6,6 +6,9 @@ live, and marks it. PDLL patterns, applied by the transform interpreter, do the 
 
 from __future__ import annotations
 
+from pydps._analysis.decide import Plan
+from pydps._analysis.functions import Function
+from pydps._analysis.model import Model
 from pydps._analysis.program import Program
 from pydps._mlir.pdll import compile_patterns
 from pydps._mlir.transform import run_script
@@ -78,18 +81,18 @@ def _mark(run: Run, program: Program, journal: Journal) -> None:
         journal.record_input(models)
         while [model for model in models.values() if decide_free_guards(model)]:
             models = program.scan_all()
-        if ALLOC_TO_ARG in run.options.patterns:
-            outcomes = add_out_params(program, models)
-            journal.record_results(outcomes)
-            if any(outcome.changes_signature for outcome in outcomes.values()):
-                models = program.scan_all()
+        if _change_signatures(program, journal, models):
+            models = program.scan_all()
     with run.stage("place allocations"):
         plans = place_allocations(program, journal, models)
+        # A size may have become provable. If a second run would find that, this one must.
+        while _change_signatures(program, journal, _models_of(plans)):
+            plans = place_allocations(program, journal, program.scan_all())
         for shorten_lives in (split_all_lives, delay_initializers) if run.options.workspace else ():
             if shorten_lives(program, plans):
                 plans = place_allocations(program, journal, program.scan_all())
         journal.record_kept_copies(plans)
-        models = {function: plan.setting.model for function, plan in plans.items()}
+        models = _models_of(plans)
     if run.options.workspace:
         with run.stage("plan workspace"):
             add_workspaces(program, models, journal)
@@ -101,3 +104,15 @@ def _mark(run: Run, program: Program, journal: Journal) -> None:
         erase_tags(program.ledger)
         for model in models.values():
             plan_frees(model, Marks(program.ledger))
+
+
+def _change_signatures(program: Program, journal: Journal, models: dict[Function, Model]) -> bool:
+    if ALLOC_TO_ARG not in program.options.patterns:
+        return False
+    outcomes = add_out_params(program, models)
+    journal.record_results(outcomes)
+    return any(outcome.changes_signature for outcome in outcomes.values())
+
+
+def _models_of(plans: dict[Function, Plan]) -> dict[Function, Model]:
+    return {function: plan.setting.model for function, plan in plans.items()}

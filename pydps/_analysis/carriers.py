@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from pydps._analysis.functions import Overlap
 from pydps._analysis.graphs import post_order
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.model import (
@@ -45,6 +46,8 @@ class JoinPlan:
     # Frees that go through a join, and the buffers that get frees of their own instead.
     frees: list[Node] = field(default_factory=list)
     orphans: list[Storage] = field(default_factory=list)
+    # An edge that may copy only if written arguments overlap nothing.
+    assumption: Node | None = None
 
     def __bool__(self) -> bool:
         return bool(self.trivial or self.slots or self.owners or self.frees or self.motion.views)
@@ -114,6 +117,7 @@ class _Tangle:
             for carrier in carriers
             if carrier.views[0].storage in self._members and carrier.inner_allocations()
         ]
+        self._assumption: Node | None = None
         self._receivers = {view.storage: c for c in self._inner for view in c.views}
 
     def resolve(self) -> None:
@@ -153,6 +157,8 @@ class _Tangle:
                 )
         else:
             return
+        if self._inner[0] in self._plan.slots:
+            self._plan.assumption = self._plan.assumption or self._assumption
         if is_clean:
             self._take_over_frees()
 
@@ -222,15 +228,20 @@ class _Tangle:
     def _never_changes(self, edge: Access) -> bool:
         """Nothing writes the buffer after the edge, under any name."""
         start = self._model.body.scopes[0].entry
-        overlaps = Overlaps(self._model, args_may_alias=True)
-        roots = [root for root, _ in edge.storage.backing()]
-        rivals = [rival for root in roots for rival, _ in overlaps.rivals(root)]
-        return not any(
-            may_follow(access.node, edge.node, start if access.through else root.view.place)
-            for root in (*roots, *rivals)
-            for access in root.accesses
+        overlaps = Overlaps(self._model, self._options.args_may_alias)
+        names = {root: Overlap.MAYBE for root, _ in edge.storage.backing()}
+        written = [
+            level
+            for name, level in (
+                *names.items(),
+                *(r for root in names for r in overlaps.rivals(root)),
+            )
+            for access in name.accesses
             if access.effect & WRITE
-        )
+            and may_follow(access.node, edge.node, start if access.through else name.view.place)
+        ]
+        self._assumption = self._assumption or (edge.node if written else None)
+        return Overlap.MAYBE not in written
 
     def _costs_no_copy(self, carrier: Carrier, edge: Access) -> bool:
         """Copy removal is likely to take this edge's copy, or another in exchange."""

@@ -36,6 +36,12 @@ class Plan:
     # The first op whose rewrite holds only if written arguments overlap nothing.
     assumption: Node | None = None
 
+    def rules_out(self, overlap: Overlap, node: Node) -> bool:
+        """Take note if that is only by assumption."""
+        if overlap is Overlap.ASSUMED_NOT:
+            self.assumption = self.assumption or node
+        return overlap is not Overlap.MAYBE
+
 
 def decide(model: Model, options: Options, ledger: Ledger) -> Plan:
     transfers = {copy.node: copy for copy in model.copies}
@@ -205,7 +211,9 @@ def _attempt(plan: Plan, proposal: Proposal, pattern: str) -> Refusal | None:
         return refusal
     rivals = plan.setting.overlaps.all_rivals(proposal.home)
     is_assuming = any(overlap is Overlap.ASSUMED_NOT for _, overlap in rivals)
-    if is_assuming and plan.assumption is None and proposal.conflict(Overlap.ASSUMED_NOT):
+    if plan.assumption is None and (
+        proposal.assumes_no_overlap or (is_assuming and proposal.conflict(Overlap.ASSUMED_NOT))
+    ):
         plan.assumption = proposal.own.node
     plan.placements.append(merge(proposal, pattern))
     return None

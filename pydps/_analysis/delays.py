@@ -45,7 +45,7 @@ def _stays_the_same(plan: Plan, source: Storage, node: Node, until: Node) -> boo
     clashing = WRITE if source.is_local else WRITE | FREE
     passed = between(source.accesses, node.position, until.position)
     return not any(access.effect & clashing for access in passed) and (
-        not plan.setting.overlaps.is_touched(source, WRITE | FREE, node.position, until.position)
+        not plan.setting.overlaps.touched(source, WRITE | FREE, node.position, until.position)
     )
 
 

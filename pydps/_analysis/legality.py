@@ -62,6 +62,7 @@ class Proposal:
     route: Route = field(init=False)
     retyped: list[tuple[View, Layout]] = field(default_factory=list)
     initializers: list[list[Access]] = field(default_factory=list)
+    assumes_no_overlap: bool = False
 
     @property
     def home(self) -> Storage:
@@ -233,10 +234,10 @@ def _movable_initializer(proposal: Proposal, node: Node) -> list[Access] | None:
         clashing = READ | WRITE | FREE if access.effect & WRITE else WRITE | FREE
         if storage is proposal.temporary or setting.motion.obstacle(access.view, birth):
             return None
-        if storage.kind is Kind.ALIAS or setting.overlaps.is_touched(
-            storage, clashing, birth.position, node.position
-        ):
+        touched = setting.overlaps.touched(storage, clashing, birth.position, node.position)
+        if storage.kind is Kind.ALIAS or touched is Overlap.MAYBE:
             return None
+        proposal.assumes_no_overlap |= touched is Overlap.ASSUMED_NOT
         for passed in between(storage.accesses, birth.position, node.position):
             is_passed = passed.node is not node and passed.node not in earlier
             if (

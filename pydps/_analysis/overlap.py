@@ -77,13 +77,14 @@ class Overlaps:
         found = [pair for root in roots for pair in self.rivals(root) if pair[0] not in roots]
         return [(root, Overlap.MAYBE) for root in roots] + found
 
-    def is_touched(self, storage: Storage, effect: int, start: float, end: float) -> bool:
-        """Something that may overlap `storage` has such an effect between the two positions."""
-        return any(
-            access.effect & effect
-            for rival, _ in self.all_rivals(storage)
-            for access in between(rival.accesses, start, end)
+    def touched(self, storage: Storage, effect: int, start: float, end: float) -> Overlap:
+        """How far something that has such an effect between two positions may overlap `storage`."""
+        levels = (
+            level
+            for rival, level in self.all_rivals(storage)
+            if any(access.effect & effect for access in between(rival.accesses, start, end))
         )
+        return max(levels, default=Overlap.NEVER)
 
     def pass_to_callee(self, site: CallSite) -> bool:
         """Tell the callee what overlaps at this call. True if that is news."""

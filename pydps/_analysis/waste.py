@@ -96,7 +96,7 @@ def _is_overwritten_unread(plan: Plan, write: Access) -> bool:
     if overwritten_at is None:
         is_private = storage.is_temporary and not storage.pin
         return is_private and storage.birth is not None and storage.birth.scope is node.scope
-    return not plan.setting.overlaps.is_touched(storage, READ, node.position, end)
+    return plan.rules_out(plan.setting.overlaps.touched(storage, READ, node.position, end), node)
 
 
 def _fill_behind(plan: Plan, copy: Transfer, writes: list[Access]) -> Fill | None:
@@ -113,7 +113,5 @@ def _fill_behind(plan: Plan, copy: Transfer, writes: list[Access]) -> Fill | Non
     # In a loop, a write after the copy comes before its next run.
     if following < len(writes) and writes[following].node.position <= holder.end:
         return None
-    is_disturbed = source.storage.kind is Kind.ALIAS or plan.setting.overlaps.is_touched(
-        source.storage, WRITE, filled.position, holder.end
-    )
-    return None if is_disturbed else fill
+    touched = plan.setting.overlaps.touched(source.storage, WRITE, filled.position, holder.end)
+    return fill if source.storage.kind is not Kind.ALIAS and plan.rules_out(touched, node) else None

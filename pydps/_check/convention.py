@@ -21,6 +21,8 @@ class Parameter:
     type: ValueType
     alignment: int | None = None
     writable: bool | None = None
+    # Callers promise that it overlaps nothing.
+    is_exclusive: bool = False
 
 
 @dataclass(frozen=True)
@@ -160,6 +162,7 @@ def _read_routine(function: Function) -> Routine:
                 read_type(signature.inputs[position]),
                 None if alignment is None else max(1, _integer(alignment)),
                 writable.value if isinstance(writable, ir.BoolAttr) else None,
+                "bufferize.result" in tags,
             )
         )
     return Routine(function.symbol, tuple(parameters), tuple(map(read_type, signature.results)))

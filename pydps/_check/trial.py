@@ -192,7 +192,8 @@ class Trial:
         pairing = self._pairing
         for index, values in enumerate(self._inputs.make(0, self._signs[0])):
             before, after = pairing.before.inputs[index].type, pairing.after.inputs[index].type
-            if before.kind == "memref" and index not in pairing.donated:
+            is_apart = index in pairing.donated or pairing.before.inputs[index].is_exclusive
+            if before.kind == "memref" and not is_apart:
                 first = firsts.setdefault((before, after, values.shape), index)
                 if first != index:
                     twins[index] = first

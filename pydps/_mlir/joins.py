@@ -127,8 +127,8 @@ def drop_arguments(ways_in: Iterable[tuple[ir.Operation, int]]) -> None:
     remove_joins(forwarded)
 
 
-def remove_joins(joins: Sequence[Join]) -> None:
-    """Take out joins whose receivers have no users left. Handles to the ops involved die."""
+def remove_joins(joins: Sequence[Join]) -> list[ir.Operation]:
+    """Take out joins whose receivers have no users left. Returns the ops that replace theirs."""
     ops: dict[int, ir.Operation] = {}
     operands: dict[int, list[Edge]] = defaultdict(list)
     results: dict[int, set[int]] = defaultdict(set)
@@ -143,16 +143,19 @@ def remove_joins(joins: Sequence[Join]) -> None:
             else:
                 ops[address_of(op)] = op
                 results[address_of(op)].add(ir.OpResult(receiver).result_number)
+    rebuilt = []
     for address, op in ops.items():
         dropped = {edge.operand for edge in operands[address]}
-        rebuild(
+        new = rebuild(
             op,
             [value for n, value in enumerate(op.operands) if n not in dropped],
             [n for n in range(len(op.results)) if n not in results[address]],
             **_shrunk_segments(op, operands[address]),
         )
+        rebuilt.append(new)
     for block, number in sorted(arguments, key=lambda argument: -argument[1]):
         block.erase_argument(number)
+    return rebuilt
 
 
 def _shrunk_segments(op: ir.Operation, dropped: list[Edge]) -> dict[str, ir.Attribute]:

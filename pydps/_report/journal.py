@@ -74,7 +74,8 @@ class Journal:
 
     def record_results(self, outcomes: Mapping[Function, Outcome]) -> None:
         for function, outcome in outcomes.items():
-            self._returned[function] = outcome.returned_by_new_number()
+            if outcome.changes_signature or function not in self._returned:
+                self._returned[function] = outcome.returned_by_new_number()
             for result in outcome.copied_references:
                 self.note("copied-reference", function, result=result)
             for result in outcome.unproved_donations:
@@ -91,8 +92,10 @@ class Journal:
         for transfer in plan.idle:
             if transfer.node.address in copies:
                 self._removed_copy(model, transfer, COPY_REMOVAL)
-        if plan.assumption:
-            self.note("assumes-no-overlap", model.function, plan.assumption)
+
+    def record_assumption(self, model: Model, node: Node | None) -> None:
+        if node:
+            self.note("assumes-no-overlap", model.function, node)
 
     def record_waste(self, model: Model, waste: Waste) -> None:
         unread = set(waste.unread_temporaries)

@@ -128,7 +128,7 @@ def _make_restrict(ledger: Ledger, op: ir.Operation) -> None:
     if users and buffer.type.has_rank:
         builder = Builder.before(op)
         copy = snapshot(ledger, builder, buffer, buffer.type)
-        tensor = builder.value(TO_TENSOR, [copy], op.result.type, restrict=unit, writable=unit)
+        tensor = builder.value(TO_TENSOR, [copy], op.result.type, restrict=unit)
         for user, number in users:
             user.operands[number] = tensor
 

@@ -11,6 +11,7 @@ from pydps._analysis.model import View
 from pydps._analysis.routes import retyping
 from pydps._mlir.layouts import Layout, plain_type, window_attributes
 from pydps._mlir.ops import DYNAMIC, Builder, address_of, after_definition, integer
+from pydps._stages.marks import Marks
 
 # What One-Shot Bufferize gives its own allocations.
 _ALIGNMENT = 64
@@ -70,16 +71,16 @@ def copy_of(ledger: Ledger, builder: Builder, buffer: ir.Value) -> ir.Value:
     return padded
 
 
-def substitute(builder: Builder, view: View, buffer: ir.Value) -> bool:
+def substitute(marks: Marks, builder: Builder, view: View, buffer: ir.Value) -> bool:
     """Put `buffer` in the place of `view`, if its users can take that."""
     layout = Layout.of(buffer.type)
     if layout is None or view.layout is None:
         return False
     changes = retyping(view, layout) if layout.shape == view.layout.shape else None
     if isinstance(changes, list):
-        for child, new in changes[1:]:
-            child.value.set_type(new.as_type(child.value.type))
         view.value.replace_all_uses_with(buffer)
+        for child, new in changes[1:]:
+            child.value = marks.give_type(child.value, new.as_type(child.value.type))
     elif layout.implies(view.layout):
         view.value.replace_all_uses_with(builder.cast(buffer, view.value.type))
     else:

@@ -53,8 +53,7 @@ def apply_join_plan(plan: JoinPlan, marks: Marks) -> None:
     marks.forget(
         result for c in removed if (node := c.construct.node) for result in node.op.results
     )
-    remove_joins([carrier.join for carrier in removed])
-    marks.sweep()
+    marks.sweep(remove_joins([carrier.join for carrier in removed]))
 
 
 def release_owners(owners: list[Carrier], ledger: Ledger) -> None:
@@ -115,6 +114,6 @@ def _replace(marks: Marks, receiver: View, value: ir.Value | None) -> None:
         marks.release(receiver.value)
     elif is_used(receiver.value):
         builder = Builder(after_definition(value), receiver.value.location)
-        if not substitute(builder, receiver, value):
+        if not substitute(marks, builder, receiver, value):
             # The program's own casts vouch for this one.
             receiver.value.replace_all_uses_with(builder.cast(value, receiver.value.type))

@@ -8,7 +8,17 @@ from mlir import ir
 
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.model import Storage
-from pydps._mlir.ops import DYNAMIC, Builder, address_of, after, defining_op, nested_ops, uses_of
+from pydps._mlir.ops import (
+    DYNAMIC,
+    Builder,
+    address_of,
+    after,
+    blocks_of,
+    defining_op,
+    nested_ops,
+    ops_in,
+    uses_of,
+)
 
 TO_ARG = "pydps.to_arg"
 TO_TARGET = "pydps.to_target"
@@ -18,6 +28,7 @@ UNUSED = "pydps.unused"
 _PLACING = (TO_ARG, TO_TARGET, PLACE)
 
 ALLOCATIONS = ("memref.alloc", "memref.alloca")
+_FINITE_REGIONS = ("scf.for", "scf.forall", "scf.if", "scf.index_switch", "scf.parallel")
 _PURE_OPS = frozenset(
     {
         "affine.apply",
@@ -54,17 +65,25 @@ def _is_doomed(op: ir.Operation) -> bool:
     return DEAD in op.attributes or UNUSED in op.attributes
 
 
+def _is_emptied(op: ir.Operation) -> bool:
+    if op.name not in _FINITE_REGIONS or len(op.results) or _is_doomed(op):
+        return False
+    return all(_is_doomed(inner) for block in blocks_of(op) for inner in ops_in(block)[:-1])
+
+
 class Marks:
     """Call `sweep` after each batch of changes. It may erase any view or scalar op."""
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         self._suspects: dict[ir.Value, None] = {}
+        self._retired: list[ir.Operation] = []
 
     def retire(self, op: ir.Operation, mark: str = DEAD) -> None:
         op.attributes[mark] = ir.UnitAttr.get()
         self.ledger.retired.add(address_of(op))
         self.suspect(op.operands)
+        self._retired.append(op)
 
     def take_over_frees(self, storage: Storage) -> None:
         """The last stage frees it where it then dies."""
@@ -112,23 +131,35 @@ class Marks:
                 allocation = user.operands[1 if PLACE in user.attributes else 0]
                 user.move_after(allocation.owner.operation)
 
-    def give_type(self, allocation: ir.Value, type_: ir.Type) -> ir.Value:
-        """Retype an allocation that is to be replaced, and let go of its sizes."""
-        op, ledger = allocation.owner.operation, self.ledger
+    def give_type(self, value: ir.Value, type_: ir.Type) -> ir.Value:
+        """Retype a view, or an allocation that is to be replaced. That lets go of its sizes."""
+        op, ledger = value.owner.operation, self.ledger
         sizes, symbols = type_.shape.count(DYNAMIC), type_.affine_map.n_symbols
-        if not (sizes or symbols or len(op.operands)):
-            allocation.set_type(type_)
-            return allocation
+        if op.name not in ALLOCATIONS or not (sizes or symbols or len(op.operands)):
+            value.set_type(type_)
+            return value
         unknown = self.stand_in(ir.IndexType.get(), op)
         new = Builder.before(op).alloc(type_, [unknown] * sizes, [unknown] * symbols, name=op.name)
-        if allocation in ledger.placed:
-            ledger.placed[new] = ledger.placed.pop(allocation)
+        if value in ledger.placed:
+            ledger.placed[new] = ledger.placed.pop(value)
         ledger.introduced.discard(address_of(op))
-        ledger.owed_frees.discard(allocation)
+        ledger.owed_frees.discard(value)
         self.replace(op, new)
         return new
 
-    def sweep(self) -> None:
+    def sweep(self, changed: Iterable[ir.Operation] = ()) -> None:
+        """`changed` are further loops and branches that may have nothing left to do."""
+        holders = list(changed)
+        self._erase_unused()
+        while holders := holders + [op.parent.operation for op in self._retired]:
+            self._retired = []
+            for holder in {address_of(op): op for op in holders}.values():
+                if _is_emptied(holder):
+                    self.retire(holder)
+            self._erase_unused()
+            holders = []
+
+    def _erase_unused(self) -> None:
         while self._suspects:
             value, _ = self._suspects.popitem()
             op = defining_op(value)

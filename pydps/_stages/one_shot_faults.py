@@ -8,6 +8,7 @@ from mlir import ir
 
 from pydps._analysis.functions import Function
 from pydps._mlir.ops import Builder, after, blocks_of, defining_op, is_used
+from pydps._stages.survey import TO_TENSOR
 from pydps._stages.tensors.links import MATERIALIZE, origin_of
 from pydps._stages.tensors.ops import is_empty_tensor
 
@@ -69,7 +70,10 @@ def _is_read_only(function: Function, tensor: ir.Value) -> bool:
     """To One-Shot every argument is. A result reaches one by a copy that goes later."""
     origin = origin_of(tensor)
     op = defining_op(origin)
-    return origin in function.arguments if op is None else bool(op.name == "arith.constant")
+    if op is None:
+        return origin in function.arguments
+    is_lent = "restrict" in op.attributes and "writable" in op.attributes
+    return bool(op.name == "arith.constant" or (op.name == TO_TENSOR and not is_lent))
 
 
 def _only_seems_to_write_all(write: ir.Operation) -> bool:

@@ -43,8 +43,9 @@ def add_out_params(program: Program, models: Mapping[Function, Model]) -> dict[F
     for model in models.values():
         for site in model.calls:
             if site.callee in changed:
-                added = _pass_destinations(program.ledger, model, site, outcomes[site.callee])
+                added = _pass_destinations(marks, model, site, outcomes[site.callee])
                 at = positions[site.callee]
+                marks.forget(site.node.op.results)
                 signatures.rebuild_call(
                     program, site.node.op, added, at, outcomes[site.callee].kept
                 )
@@ -136,9 +137,9 @@ def _copy_results(
 
 
 def _pass_destinations(
-    ledger: Ledger, model: Model, site: CallSite, outcome: Outcome
+    marks: Marks, model: Model, site: CallSite, outcome: Outcome
 ) -> list[ir.Value]:
-    call, callee = site.node.op, site.callee
+    call, callee, ledger = site.node.op, site.callee, marks.ledger
     builder, emitter = Builder.before(call), signatures.callers_emitter(call, callee)
     homes = {}
     for result, sizes in outcome.out_params.items():
@@ -158,14 +159,15 @@ def _pass_destinations(
         value = call.results[result]
         value.replace_all_uses_with(following.cast(call.operands[number], value.type))
     for result, home in homes.items():
-        _stand_for(ledger, following, model.views[call.results[result]], home)
+        _stand_for(marks, following, model.views[call.results[result]], home)
     return added
 
 
-def _stand_for(ledger: Ledger, builder: Builder, result: View, home: ir.Value) -> None:
+def _stand_for(marks: Marks, builder: Builder, result: View, home: ir.Value) -> None:
+    ledger = marks.ledger
     if result.value in ledger.owed_frees:
         ledger.owed_frees.add(home)
-    if not substitute(builder, result, home):
+    if not substitute(marks, builder, result, home):
         padded = padded_buffer(ledger, builder, result.value.type, builder.dynamic_sizes(home))
         new_copy(ledger, builder, home, padded)
         result.value.replace_all_uses_with(padded)
@@ -178,6 +180,8 @@ def _skip_staging(marks: Marks, function: Function) -> None:
         for copy, _ in uses_of(out_param):
             staging = defining_op(copy.operands[0])
             if staging is None or address_of(staging) not in introduced:
+                continue
+            if staging.result in marks.ledger.placed:
                 continue
             others = [use for use in uses_of(staging.result) if use[0] != copy]
             if len(others) != 1 or staging.result.type != out_param.type:

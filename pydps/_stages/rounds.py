@@ -41,14 +41,17 @@ def _improve(program: Program, model: Model, journal: Journal) -> Plan | None:
     """Make the first kind of change that applies. If there is none, return the plan."""
     marks = Marks(program.ledger)
     if joins := plan_joins(model, program.ledger, program.options):
+        journal.record_assumption(model, joins.assumption)
         apply_join_plan(joins, marks)
         return None
     plan = decide(model, program.options, program.ledger)
     if plan.placements or plan.idle:
         journal.record_plan(plan)
+        journal.record_assumption(model, plan.assumption)
         apply_plan(plan, marks)
     elif waste := find_waste(plan):
         journal.record_waste(model, waste)
+        journal.record_assumption(model, plan.assumption)
         remove_waste(waste, marks)
     elif lives := lives_with_a_home(plan):
         split_lives(lives, marks)
