@@ -22,6 +22,7 @@ from pydps._analysis.model import (
     WRITE,
     Access,
     Carrier,
+    Input,
     Kind,
     Model,
     Storage,
@@ -195,7 +196,7 @@ class _Tangle:
                 if motion.input_obstacle(root.view.inputs or (), root.view.place, place):
                     return False
                 # On a path that did not allocate it, a size may be negative.
-                if any(not at_most(0, size) for size in root.view.shape):
+                if not all(map(_is_never_negative, root.view.inputs or ())):
                     return False
                 moves.append((root.view, place))
         for view, place in moves:
@@ -255,6 +256,11 @@ class _Tangle:
             copy.source.storage in self._receivers and copy.source.region == WHOLE
             for copy in self._model.copies
         )
+
+
+def _is_never_negative(size: Input) -> bool:
+    op = size.definition.op if size.definition else None
+    return at_most(0, size.expr) or (op is not None and op.name == "memref.dim")
 
 
 def _is_allocatable(carrier: Carrier) -> bool:
