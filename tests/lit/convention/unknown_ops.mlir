@@ -1,0 +1,61 @@
+// RUN: pydps-opt %s --allow-unregistered-dialect -o %t
+// RUN: FileCheck %s --input-file=%t
+
+// CHECK-LABEL: func.func @captures(
+// CHECK: %[[T:.*]] = memref.alloc
+// CHECK: memref.copy %[[T]], %arg1
+func.func @captures(%a: memref<4xf32>, %out: memref<4xf32>) {
+  %t = memref.alloc() : memref<4xf32>
+  "my.op"(%t) : (memref<4xf32>) -> ()
+  linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+  memref.copy %t, %out : memref<4xf32> to memref<4xf32>
+  memref.dealloc %t : memref<4xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @may_read_the_target(
+// CHECK: %[[T:.*]] = memref.alloc
+// CHECK: memref.copy %[[T]], %arg1
+func.func @may_read_the_target(%a: memref<4xf32>, %out: memref<4xf32>) {
+  %t = memref.alloc() : memref<4xf32>
+  linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+  "my.op"(%out) : (memref<4xf32>) -> ()
+  memref.copy %t, %out : memref<4xf32> to memref<4xf32>
+  memref.dealloc %t : memref<4xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @may_write_the_source(
+// CHECK: memref.copy %arg0, %alloc
+func.func @may_write_the_source(%a: memref<4xf32>, %out: memref<4xf32>) {
+  %t = memref.alloc() : memref<4xf32>
+  memref.copy %a, %t : memref<4xf32> to memref<4xf32>
+  "my.op"(%a) : (memref<4xf32>) -> ()
+  linalg.add ins(%t, %out : memref<4xf32>, memref<4xf32>) outs(%out : memref<4xf32>)
+  memref.dealloc %t : memref<4xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @address_observed(
+// CHECK: %[[T:.*]] = memref.alloc
+// CHECK: memref.copy %[[T]], %arg1
+func.func @address_observed(%a: memref<4xf32>, %out: memref<4xf32>) -> index {
+  %t = memref.alloc() : memref<4xf32>
+  linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+  %address = memref.extract_aligned_pointer_as_index %t : memref<4xf32> -> index
+  memref.copy %t, %out : memref<4xf32> to memref<4xf32>
+  memref.dealloc %t : memref<4xf32>
+  return %address : index
+}
+
+// CHECK-LABEL: func.func @given_no_buffer(
+// CHECK-NEXT: linalg.add {{.*}} outs(%arg1 :
+// CHECK-NOT: memref.copy
+func.func @given_no_buffer(%a: memref<4xf32>, %out: memref<4xf32>) {
+  %t = memref.alloc() : memref<4xf32>
+  linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+  "my.op"() : () -> ()
+  memref.copy %t, %out : memref<4xf32> to memref<4xf32>
+  memref.dealloc %t : memref<4xf32>
+  return
+}
