@@ -55,6 +55,8 @@ config.environment["PATH"] = os.pathsep.join(
         os.environ.get("PATH", os.defpath),
     ]
 )
+# NumPy's idle threads would take time from the other tests.
+config.environment["OPENBLAS_NUM_THREADS"] = "1"
 for variable in ("HOME", "PYDPS_MLIR_BIN", "PYDPS_TRACEBACK", "PYTHONPATH"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
