@@ -4,6 +4,7 @@ pip install torch torch-mlir
 python examples/from_torch.py
 """
 
+import mlir.ir  # noqa: F401 (The JIT needs its LLVM to be loaded before that of torch-mlir.)
 import numpy as np
 import torch
 from torch_mlir import fx

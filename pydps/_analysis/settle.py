@@ -50,8 +50,8 @@ def _pass_on_constraints(alias: Storage) -> None:
         storage.capture = storage.capture or alias.capture
         storage.needs_identity = storage.needs_identity or alias.needs_identity
         storage.rely_on_alignment(alias.needs_alignment, alias.alignment)
-        for access in (*alias.frees, *alias.hand_overs):
-            storage.pin = storage.pin or Refusal(Reason.CARRIED, access.node)
+        if alias.frees or alias.hand_overs:
+            storage.pin = storage.pin or Refusal(Reason.CARRIED, alias.sources[-1].node)
     if alias.needs_identity:
         # It may reach beyond the part that it was made from.
         for storage, _ in alias.backing():

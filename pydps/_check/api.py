@@ -7,6 +7,7 @@ from typing import Any
 import pydps
 from pydps._check.child import Send, run_in_child
 from pydps._check.inputs import GivenInputs, read_given
+from pydps._check.other_llvm import require_own_llvm
 from pydps._check.supervisor import Progress, Supervisor
 from pydps._check.verdicts import CheckResult
 from pydps._check.worker import Job
@@ -44,6 +45,7 @@ def check(
             raise Error(f"error: {name} takes an integer of at least {least}, not {value!r}")
     if not isinstance(timeout, int | float) or not timeout > 0:
         raise Error(f"error: timeout takes a positive number of seconds, not {timeout!r}")
+    require_own_llvm()
     timeout = min(timeout, _LONGEST_TIMEOUT)
     progress = progress or (lambda _: None)
     parsed_options = Options.from_keywords(options)

@@ -6,6 +6,7 @@ from mlir import ir
 
 from pydps._check.convention import Convention, read_convention
 from pydps._check.functions import Function, find_functions, public_entries, resolve_entry
+from pydps._check.other_llvm import require_own_llvm
 from pydps._check.program import Program
 from pydps._errors import Error
 from pydps._options import PathLike
@@ -30,6 +31,7 @@ class Entry:
     def compile(self, opt_level: int, *, watched: bool = False) -> Program:
         if opt_level not in (0, 1, 2, 3):
             raise Error(f"error: opt_level takes 0, 1, 2 or 3, not {opt_level!r}")
+        require_own_llvm()
         scope = self.function.op.parent
         return Program(
             scope, [self.convention], watched=watched, opt_level=opt_level, in_place=True

@@ -53,6 +53,8 @@ class Journal:
         self._program = program
         self._decisions: list[Decision] = []
         self._notes: dict[tuple[str, Function, str], Note] = {}
+        # Why each copy stayed while it had a temporary. That may have moved elsewhere since.
+        self._earlier_refusals: dict[int, Decision] = {}
         self._before: dict[Function, memory.Usage] = {}
         self._after: dict[Function, memory.Usage] = {}
         self._workspaces: dict[Function, tuple[int, int, tuple[Buffer, ...]]] = {}
@@ -89,6 +91,10 @@ class Journal:
             self._removed_alloc(model, placement.allocation, placement.pattern)
             if placement.transfer and (copy := copies.get(placement.transfer.address)):
                 self._removed_copy(model, copy, placement.pattern)
+        for copy, refusal in plan.kept:
+            if refusal.reason is not Reason.NO_TEMPORARY:
+                decision = self._kept("copy", model, copy.node, copy.target.view, refusal)
+                self._earlier_refusals[copy.node.address] = decision
         for transfer in plan.idle:
             if transfer.node.address in copies:
                 self._removed_copy(model, transfer, COPY_REMOVAL)
@@ -110,6 +116,8 @@ class Journal:
             model = plan.setting.model
             for copy, refusal in reversed(plan.kept):
                 decision = self._kept("copy", model, copy.node, copy.target.view, refusal)
+                if refusal.reason is Reason.NO_TEMPORARY:
+                    decision = self._earlier_refusals.get(copy.node.address, decision)
                 if remedy := _donation_for(model, copy):
                     decision = replace(decision, remedy=remedy)
                 self._decisions.append(decision)
@@ -155,11 +163,11 @@ class Journal:
 
     def report(self) -> Report:
         functions = [self._function_report(f) for f in self._program.functions if f.has_body]
+        order = {function: number for number, function in enumerate(self._program.functions)}
+        notes = (self._notes[key] for key in sorted(self._notes, key=lambda key: order[key[1]]))
         before = Totals.of_module([function.before for function in functions])
         after = Totals.of_module([function.after for function in functions])
-        return Report(
-            before, after, tuple(functions), tuple(self._decisions), tuple(self._notes.values())
-        )
+        return Report(before, after, tuple(functions), tuple(self._decisions), tuple(notes))
 
     def _function_report(self, function: Function) -> FunctionReport:
         nothing = memory.Usage(Totals(), ())

@@ -14,7 +14,7 @@ from pydps._mlir.ops import Builder, defining_op, is_used, uses_of
 
 DIM_OPS = ("tensor.dim", "memref.dim")
 RESHAPE_OPS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape")
-_ERASABLE = ("affine.apply", "arith.constant", "linalg.fill", "tensor.empty", *DIM_OPS)
+_ERASABLE = ("affine.apply", "linalg.fill", "tensor.empty", *DIM_OPS)
 
 
 def data_uses(value: ir.Value) -> list[tuple[ir.Operation, int]]:
@@ -68,6 +68,10 @@ def erase_unused(candidates: Sequence[ir.Value]) -> None:
     while pending:
         value, _ = pending.popitem()
         op = defining_op(value)
-        if op is not None and op.name in _ERASABLE and not is_used(value):
+        if op is not None and _is_erasable(op) and not is_used(value):
             pending.update(dict.fromkeys(op.operands))
             op.erase()
+
+
+def _is_erasable(op: ir.Operation) -> bool:
+    return op.name in _ERASABLE or (op.name.startswith("arith.") and len(op.results) == 1)
