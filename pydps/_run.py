@@ -32,6 +32,8 @@ class Run:
     options: Options
     source: Source
     watcher: Watcher = unwatched
+    # Without it the report has only its notes, which saves a tenth of the time.
+    is_reported: bool = True
 
     @contextmanager
     def surroundings(self) -> Iterator[None]:

@@ -10,7 +10,7 @@ from pydps._analysis.decide import Plan
 from pydps._analysis.functions import Function
 from pydps._analysis.model import Model
 from pydps._analysis.program import Program
-from pydps._mlir.pdll import compile_patterns
+from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._options import ALLOC_TO_ARG
 from pydps._report import Report
@@ -27,7 +27,6 @@ from pydps._stages.ownership import assign_ownership
 from pydps._stages.returned_buffers import free_undecided_results
 from pydps._stages.rounds import place_allocations
 from pydps._stages.survey import survey_functions
-from pydps._stages.user_pdll import apply_user_pdll
 from pydps._stages.workspace import add_workspaces, delay_initializers, split_all_lives
 
 
@@ -36,10 +35,12 @@ def rewrite(run: Run) -> Report:
     module, options = run.module, run.options
     strip_marks(module)
     if options.pdll:
+        from pydps._stages.user_pdll import apply_user_pdll  # Few runs need it, or Jinja.
+
         with run.stage("user patterns"):
             apply_user_pdll(module, options.pdll)
     program = Program(module, options, run.source.locate)
-    journal = Journal(program)
+    journal = Journal(program, run.is_reported)
     if options.emit == "tensor":
         with run.stage("tensor destinations"):
             _stay_on_tensors(program, journal)
@@ -49,7 +50,7 @@ def rewrite(run: Run) -> Report:
     report = journal.report()
     if options.emit == "memref" and program.ledger.retired:
         with run.stage("apply patterns"):
-            run_script("apply_marked", module, pdl=compile_patterns(options.patterns))
+            run_script(Script("apply_marked", patterns=options.patterns), module)
     with run.stage("verify", changes_ir=False):
         run.verify()
     return report

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import pydps
-from pydps import pipeline
 from pydps._library import render_library
+from pydps._mlir import pdll, scripts
 from pydps._mlir.pdll import CompiledPatterns, compile_patterns
 from pydps._mlir.programs import find_program
 from pydps._options import PATTERNS
@@ -106,7 +106,8 @@ def test_each_pattern_is_needed(name, monkeypatch):
     body, names = compile_patterns(PATTERNS).body, compile_patterns(PATTERNS).names
     # What a pattern leaves may still use what a later one would erase.
     earlier = names[: names.index(name)]
-    monkeypatch.setattr(pipeline, "compile_patterns", lambda _: CompiledPatterns(body, earlier))
+    monkeypatch.setattr(pdll, "compile_patterns", lambda _: CompiledPatterns(body, earlier))
+    monkeypatch.setattr(scripts, "_texts", {})
     assert leftover.search(pydps.optimize(program).ir)
 
 

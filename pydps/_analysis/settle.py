@@ -5,13 +5,24 @@ from __future__ import annotations
 from functools import reduce
 
 from pydps._analysis.loops import find_kills, is_certain_write
-from pydps._analysis.model import CERTAIN, FREE, KILL, Access, Kind, Model, Storage, position_of
+from pydps._analysis.model import (
+    CERTAIN,
+    FREE,
+    KILL,
+    USE,
+    Access,
+    Kind,
+    Model,
+    Storage,
+    position_of,
+)
 from pydps._analysis.order import Construct, Node, meet, outside_loops
 from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.regions import WHOLE, is_static
 
 
 def settle(model: Model) -> None:
+    _use_idle_views(model)
     for storage in model.storages:
         storage.accesses.sort(key=position_of)
     for storage in model.storages:
@@ -29,6 +40,24 @@ def settle(model: Model) -> None:
             storage.pin, storage.is_live_on_exit = storage.capture, True
         if storage.is_local:
             storage.birth = _latest_birth(storage)
+
+
+def _use_idle_views(model: Model) -> None:
+    """An allocation must not sink past a view in another scope, even if nothing reads that."""
+    if len(model.scopes) == 1:
+        return
+    used = {access.view for storage in model.storages for access in storage.accesses}
+    for view in model.views.values():
+        parent, place = view.parent, view.place
+        if (
+            parent is None
+            or view.children
+            or view in used
+            or place.scope is view.storage.view.place.scope
+        ):
+            continue
+        operand = None if place.op.name.startswith("memref.alloc") else (place.op, 0)
+        parent.storage.accesses.append(Access(place, parent, USE, parent.region, operand=operand))
 
 
 def mirror(alias: Storage, accesses: list[Access]) -> None:

@@ -60,7 +60,10 @@ class Driver:
     def rewrite(self, source: Source) -> tuple[ir.Module, Report]:
         with self._watch("parse", None):
             module = source.parse(new_context(self._options.allow_unregistered_dialect))
-        report = execute(Run(module.operation, self._options, source, self._watch))
+        asks = (
+            self._settings.get(name, True) for name in ("explain", "stats", "json_path", "require")
+        )
+        report = execute(Run(module.operation, self._options, source, self._watch, any(asks)))
         for note in text.notes(report):
             tell(note)
         return module, report

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from pydps._cli.bindings import load_bare_bindings
 from pydps._cli.flags import MlirStyleCommand, rewrite_flags
+from pydps._cli.start_up import load_bare_bindings, prepare_scripts
 from pydps._cli.supervise import supervised
-from pydps._options import EMIT_FORMS
+from pydps._options import EMIT_FORMS, Options
 from pydps._version import __version__
 
 _SWITCHES = {
@@ -68,6 +68,7 @@ def opt(**settings: Any) -> None:
     def run() -> int:
         # Imported here so that --help answers without loading MLIR.
         load_bare_bindings()
+        prepare_scripts(Options.from_keywords({"patterns": settings["patterns"]}).patterns)
         from pydps._cli.driver import Driver
 
         return Driver(settings).run()

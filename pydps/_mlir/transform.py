@@ -8,7 +8,7 @@ from mlir import ir
 from mlir._mlir_libs import _mlirTransformInterpreter as interpreter
 
 from pydps._mlir.diagnostics import printable
-from pydps._mlir.templates import render
+from pydps._mlir.scripts import Script, text_of
 
 _DIAGNOSTIC = re.compile(r"at loc\((?P<location>.*?)\): (?P<message>.*)")
 _POSITION = re.compile(r'"([^"]*)":(\d+):(\d+)')
@@ -29,17 +29,13 @@ class ScriptError(Exception):
         return printable("\n".join(lines) or f"{source_name}: error: {self}")
 
 
-def run_script(stage: str, payload: ir.Operation, **variables: object) -> None:
-    """Apply the sequence `@stage` of the template of that name.
-
-    The script may erase any op, so the caller must not use a handle into the payload afterwards.
-    """
-    text = render("transform_scripts/stage.mlir.j2", stage=stage, **variables)
-    script = ir.Module.parse(text, context=payload.context)
+def run_script(wanted: Script, payload: ir.Operation) -> None:
+    """The script may erase any op, so handles into the payload may be invalid afterwards."""
+    script = ir.Module.parse(text_of(wanted), context=payload.context)
     options = interpreter.TransformOptions()
     # They track every handle against every nested op, and the scripts are covered by tests.
     options.expensive_checks = False
-    entry = ir.SymbolTable(script.operation)[stage].operation
+    entry = ir.SymbolTable(script.operation)[wanted.stage].operation
     try:
         interpreter.apply_named_sequence(payload, entry, script.operation, options)
     except ValueError as error:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from math import prod
-from typing import Any, Literal
+from typing import Any, Concatenate, Literal, ParamSpec
 
 from mlir import ir
 
@@ -29,6 +29,8 @@ from pydps._packing import lower_bound
 from pydps._report import memory
 from pydps._report.values import Buffer, Decision, FunctionReport, Note, NoteKind, Report, Totals
 
+Arguments = ParamSpec("Arguments")
+
 _NOTES = {
     "assumes-equal-sizes": "@{function} relies on the donated argument {argument} having the "
     "sizes of result {result}",
@@ -48,9 +50,21 @@ _TRAFFIC: dict[str, Literal["alloc", "copy"]] = {
 }
 
 
+def _detail(
+    method: Callable[Concatenate[Journal, Arguments], None],
+) -> Callable[Concatenate[Journal, Arguments], None]:
+    def if_wanted(
+        journal: Journal, /, *arguments: Arguments.args, **named: Arguments.kwargs
+    ) -> None:
+        if journal.is_detailed:
+            method(journal, *arguments, **named)
+
+    return if_wanted
+
+
 class Journal:
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, program: Program, is_detailed: bool) -> None:
+        self._program, self.is_detailed = program, is_detailed
         self._decisions: list[Decision] = []
         self._notes: dict[tuple[str, Function, str], Note] = {}
         # Why each copy stayed while it had a temporary. That may have moved elsewhere since.
@@ -70,6 +84,7 @@ class Journal:
             (kind, function, message), Note(kind, function.name, position, message)
         )
 
+    @_detail
     def record_input(self, models: Mapping[Function, Model]) -> None:
         ignored = self._program.ledger.introduced
         self._before = memory.measure(self._program, models, memory.as_written, ignored)
@@ -84,6 +99,7 @@ class Journal:
                 argument = outcome.donated[result]
                 self.note("assumes-equal-sizes", function, result=result, argument=argument)
 
+    @_detail
     def record_plan(self, plan: Plan) -> None:
         model = plan.setting.model
         copies = {copy.node.address: copy for copy in model.copies}
@@ -103,6 +119,7 @@ class Journal:
         if node:
             self.note("assumes-no-overlap", model.function, node)
 
+    @_detail
     def record_waste(self, model: Model, waste: Waste) -> None:
         unread = set(waste.unread_temporaries)
         for storage in waste.unread_temporaries:
@@ -111,6 +128,7 @@ class Journal:
         for copy in (*into_unread, *waste.unread_copies, *(copy for copy, _ in waste.refills)):
             self._removed_copy(model, copy, COPY_REMOVAL)
 
+    @_detail
     def record_kept_copies(self, plans: Mapping[Function, Plan]) -> None:
         for plan in plans.values():
             model = plan.setting.model
@@ -122,6 +140,7 @@ class Journal:
                     decision = replace(decision, remedy=remedy)
                 self._decisions.append(decision)
 
+    @_detail
     def record_workspace(self, model: Model, plan: WorkspacePlan) -> None:
         steps = memory.Steps(self._program, model)
         rows = zip(plan.temporaries, plan.items, plan.nominal_offsets, strict=True)
@@ -130,6 +149,7 @@ class Journal:
         for storage in plan.temporaries:
             self._removed_alloc(model, storage.view, "workspace")
 
+    @_detail
     def record_output(self, models: Mapping[Function, Model]) -> None:
         self._after = memory.measure(self._program, models, memory.as_planned, set())
         for model in models.values():

@@ -23,6 +23,7 @@ from pydps._mlir.ops import (
     nested_ops,
     uses_of,
 )
+from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._options import COPY_REMOVAL
 from pydps._stages.boundaries import Boundaries
@@ -48,7 +49,9 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
     for function in functions:
         function.was_bufferized = True
         if not function.is_left_on_tensors:
-            for pad in [op for op in nested_ops(function.op) if op.name == "tensor.pad"][::-1]:
+            has_pads = surveys[function].has_pads or surveys[function].has_tosa
+            ops = nested_ops(function.op) if has_pads else []
+            for pad in reversed([op for op in ops if op.name == "tensor.pad"]):
                 decompose_pad(pad)
             unshare_starts(function.op)
         ops = nested_ops(function.op)
@@ -69,7 +72,7 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
         # One-Shot would rewrite a nested module without analyzing it, so inner ones go first.
         modules = {address_of(f.op.parent): f.op.parent.operation for f in reversed(functions)}
         for module in modules.values():
-            run_script("one_shot", module, copy_before_write=is_slow and not needs_analysis)
+            run_script(Script("one_shot", copy_before_write=is_slow and not needs_analysis), module)
     program.find_new_symbols()  # Constants have become globals.
     boundaries.resolve()
     for op in screens:

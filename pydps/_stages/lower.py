@@ -10,6 +10,7 @@ from pydps._analysis.effects import is_harmless
 from pydps._analysis.functions import Function
 from pydps._analysis.program import Program
 from pydps._mlir.ops import nested_ops
+from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._stages.one_shot_faults import partial_outputs
 from pydps._stages.survey import Survey
@@ -36,7 +37,9 @@ def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
             unshare_starts(op)  # Fusion hides a shared fill behind reshapes.
     for op, mark in marked:
         op.attributes[mark] = ir.UnitAttr.get()
-    run_script("lower", program.module, tosa=any(found.has_tosa for found in surveys.values()))
+    run_script(
+        Script("lower", tosa=any(found.has_tosa for found in surveys.values())), program.module
+    )
     for op, mark in marked:
         del op.attributes[mark]
 

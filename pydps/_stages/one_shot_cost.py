@@ -17,6 +17,7 @@ from pydps._stages.tensors.links import MATERIALIZE, VIEW_OPS, destination_index
 
 _MAX_USES = 300
 _MAX_JOINS = 24
+_IDLE = ("linalg.index", "linalg.yield", "tensor.empty")
 
 
 def analysis_is_too_slow(ops: Sequence[ir.Operation]) -> bool:
@@ -31,7 +32,10 @@ def analysis_is_too_slow(ops: Sequence[ir.Operation]) -> bool:
     origins: dict[ir.Value, ir.Value] = {}
     for op in ops:
         name = op.name
-        if name.startswith(("linalg.", "tensor.", "vector.transfer", "func.call")):
+        if (
+            name.startswith(("linalg.", "tensor.", "vector.transfer", "func.call"))
+            and name not in _IDLE
+        ):
             tensors = [origins.get(value, value) for value in op.operands]
             uses.update(tensors)
             index = 0 if name in VIEW_OPS else destination_index(op, 0)

@@ -30,6 +30,7 @@ _ELEMENTS = (ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType, ir.Vect
 class Survey:
     has_tensors: bool = False
     has_tosa: bool = False
+    has_pads: bool = False
     # Ops such as `arith.addf` on tensors.
     has_elementwise: bool = False
     # An `affine.for` or `affine.if` that yields tensors, which One-Shot cannot bufferize.
@@ -71,6 +72,7 @@ def _survey(function: Function) -> Survey:
     found.has_elementwise = any(
         n.startswith(("arith.", "math.")) for n in makers - {"arith.constant"}
     )
+    found.has_pads = "tensor.pad" in makers
     found.has_affine_regions = not makers.isdisjoint(("affine.for", "affine.if"))
     found.has_bufferizable_ops = any(map(_has_work_for_one_shot, function.input_ops))
     allocated = [type_ for type_ in (*function.result_types, *joined) if is_tensor(type_)]

@@ -8,6 +8,7 @@ from mlir import ir
 
 from pydps._mlir.diagnostics import Position, position_of
 from pydps._mlir.ops import Builder, nested_ops
+from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._stages.tensors import arguments, links, ops
 from pydps._stages.tensors.buffer_outputs import compute_in_buffer
@@ -43,7 +44,7 @@ class PureDestination:
 def add_tensor_destinations(module: ir.Operation) -> list[PureDestination]:
     """Needs a current context and location. Handles to ops in `module` are invalid afterwards."""
     if any(map(_lacks_destination, nested_ops(module))):
-        run_script("expose_destinations", module)
+        run_script(Script("expose_destinations"), module)
     functions = Functions(module)
     for function in functions.defined:
         separate_edges(function)

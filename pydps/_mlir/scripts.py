@@ -1,0 +1,62 @@
+"""The text of each stage's transform script. A command has another process prepare them."""
+
+from __future__ import annotations
+
+import marshal
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+
+class Script(NamedTuple):
+    """The sequence `@stage` of the template of that name, and the template's variables."""
+
+    stage: str
+    tosa: bool = False
+    copy_before_write: bool = False
+    patterns: tuple[str, ...] = ()
+
+
+_texts: dict[tuple[object, ...], str] = {}
+_arriving: list[Iterator[tuple[tuple[object, ...], str]]] = []
+
+
+def text_of(script: Script) -> str:
+    for arriving in _arriving:
+        while script not in _texts and (entry := next(arriving, None)):
+            _texts[entry[0]] = entry[1]
+    if script not in _texts:
+        _texts[script] = _render(script)
+    return _texts[script]
+
+
+def _render(script: Script) -> str:
+    # Imported here, since a command that is sent its scripts has no need for Jinja.
+    from pydps._mlir.pdll import compile_patterns
+    from pydps._mlir.templates import render
+
+    pdl = compile_patterns(script.patterns) if script.stage == "apply_marked" else None
+    return render("transform_scripts/stage.mlir.j2", pdl=pdl, **script._asdict())
+
+
+def prepare_in_background(scripts: Iterable[Script]) -> None:
+    """Jinja and mlir-pdll take a third of a short run. If this fails, `text_of` does the work."""
+    reading, writing = os.pipe()
+    if os.fork() == 0:
+        try:
+            os.close(reading)
+            with open(writing, "wb") as pipe:
+                for script in scripts:
+                    marshal.dump((tuple(script), _render(script)), pipe)
+                    pipe.flush()
+        finally:
+            os._exit(0)
+    os.close(writing)
+    _arriving.append(_entries(reading))
+
+
+def _entries(descriptor: int) -> Iterator[tuple[tuple[object, ...], str]]:
+    with open(descriptor, "rb") as pipe, suppress(EOFError):
+        while True:
+            yield marshal.load(pipe)
