@@ -17,8 +17,9 @@ def open_output(path: str | None) -> Iterator[BinaryIO]:
     """A stream whose content replaces the file only if the block ends well."""
     try:
         if path is None or path == "-":
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
+            # MLIR prints word by word, and Python's own stream may have been made unbuffered.
+            with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
+                yield stdout
         elif os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as device:
                 yield device
