@@ -10,11 +10,12 @@ from pydps._analysis.decide import Plan
 from pydps._analysis.functions import Function
 from pydps._analysis.model import Model
 from pydps._analysis.program import Program
+from pydps._mlir.diagnostics import position_of
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._options import ALLOC_TO_ARG
 from pydps._report import Report
-from pydps._report.journal import Journal
+from pydps._report.journal import FullJournal, Journal
 from pydps._run import Run
 from pydps._stages.bufferize import bufferize, split_clones
 from pydps._stages.buffers import erase_tags
@@ -40,7 +41,7 @@ def rewrite(run: Run) -> Report:
         with run.stage("user patterns"):
             apply_user_pdll(module, options.pdll)
     program = Program(module, options, run.source.locate)
-    journal = Journal(program, run.is_reported)
+    journal = FullJournal(program) if run.is_reported else Journal(program)
     if options.emit == "tensor":
         with run.stage("tensor destinations"):
             _stay_on_tensors(program, journal)
@@ -60,9 +61,10 @@ def _stay_on_tensors(program: Program, journal: Journal) -> None:
     from pydps._stages.tensor_destinations import add_tensor_destinations  # Rare, and large.
 
     lower(program, survey_functions(program, journal))
-    functions = {function.name: function for function in program.functions}
+    functions = {(f.name, position_of(f.op.location)): f for f in program.functions}
     for found in add_tensor_destinations(program.module):
-        journal.note("pure-destination", functions[found.function], argument=found.argument)
+        function = functions[found.function, found.position]
+        journal.note("pure-destination", function, argument=found.argument)
 
 
 def _bring_onto_buffers(run: Run, program: Program, journal: Journal) -> None:

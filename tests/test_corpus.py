@@ -45,3 +45,16 @@ def test_results_are_the_same_and_a_second_run_changes_nothing(path, with_flags)
     result = pydps.check(path, output)
     assert result, str(result)
     assert pydps.optimize(output, **(ALL_FLAGS if with_flags else {})).ir == output
+
+
+def test_adam_updates_its_donated_parameters_and_moments_in_place():
+    (path,) = (path for path in CORPUS if path.stem == "adam_update")
+    # Ten parameters, gradients and moments of each kind go in. Results come in threes.
+    donations = [
+        f"{first + n}:{3 * n + kind}" for n in range(10) for kind, first in enumerate((0, 20, 30))
+    ]
+    output = pydps.optimize(path, donate=donations, require="no-copy")
+    assert "pydps.result" not in output.ir
+    assert output.ir.count("pydps.returned") == 30
+    result = pydps.check(path, output.ir, donate=donations)
+    assert result, str(result)

@@ -8,13 +8,14 @@ from itertools import chain
 
 from pydps._analysis.functions import Overlap
 from pydps._analysis.ledger import Ledger
-from pydps._analysis.legality import Proposal, Setting, is_whole_temporary, refusal_of
+from pydps._analysis.legality import refusal_of
 from pydps._analysis.lifetimes import estimated_bytes
 from pydps._analysis.merging import Placement, merge
 from pydps._analysis.model import READ, USE, Access, Model, Transfer, between
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node
 from pydps._analysis.overlap import Overlaps
+from pydps._analysis.proposal import Proposal, Setting, is_whole_temporary
 from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.regions import WHOLE, are_same
 from pydps._options import ALLOC_TO_ARG, COPY_REMOVAL, IN_PLACE, Options

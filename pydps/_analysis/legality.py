@@ -2,112 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 
 from pydps._analysis.functions import Overlap
-from pydps._analysis.interference import Question, find_conflict
+from pydps._analysis.initializers import movable_initializer
 from pydps._analysis.model import (
-    FREE,
     READ,
     WRITE,
     Access,
     Kind,
-    Model,
     Storage,
-    Transfer,
-    View,
-    between,
 )
-from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node
-from pydps._analysis.overlap import Overlaps
+from pydps._analysis.proposal import Proposal
 from pydps._analysis.reasons import Reason, Refusal
-from pydps._analysis.regions import WHOLE, Region, are_disjoint, are_same, nested, squeezed
+from pydps._analysis.regions import WHOLE, are_same
 from pydps._analysis.routes import Route, retyping, route_between
 from pydps._analysis.speculation import always_fits, runs_whenever
-from pydps._mlir.layouts import Layout, element_bytes, memory_space_of
-from pydps._options import Options
+from pydps._mlir.layouts import element_bytes, memory_space_of
 
 _MAX_INITIALIZERS = 4
-_MIN_ROOM = 1e-6
-
-
-@dataclass
-class Setting:
-    """What all proposals for one function share."""
-
-    model: Model
-    options: Options
-    overlaps: Overlaps
-    motion: Motion
-    # The ops that move data unchanged, by node.
-    transfers: dict[Node, Transfer]
-
-
-@dataclass
-class Proposal:
-    """One op has `own` and `other`: let the temporary behind `own` move so that they coincide."""
-
-    setting: Setting
-    own: Access
-    other: Access
-    temporary: Storage
-    accesses: list[Access]
-    birth: Node
-    # If the op is a transpose or broadcast that is to become a view.
-    axes: tuple[int | None, ...] | None = None
-
-    # What the conditions find out on the way.
-    route: Route = field(init=False)
-    retyped: list[tuple[View, Layout]] = field(default_factory=list)
-    initializers: list[list[Access]] = field(default_factory=list)
-    assumes_no_overlap: bool = False
-
-    @property
-    def home(self) -> Storage:
-        return self.other.storage
-
-    @property
-    def repeats_elements(self) -> bool:
-        """The temporary is a broadcast's result, so many of its elements would be one."""
-        pairs = zip(self.axes or (), self.own.view.shape, strict=False)
-        return any(axis is None and size != 1 for axis, size in pairs)
-
-    def locate(self, region: Region) -> Region:
-        """Where a region of the temporary would lie in the home."""
-        if self.axes is not None or not region:
-            return self.other.region
-        own, other = squeezed(self.own.view.shape), squeezed(self.other.view.shape)
-        if region[0].frame == own and len(own) == len(other):
-            region = (region[0]._replace(frame=other), *region[1:])  # Other names, same sizes.
-        return nested(self.other.region, region)
-
-    def conflict(self, at_least: Overlap) -> Refusal | None:
-        setting = self.setting
-        rivals = [s for s, level in setting.overlaps.all_rivals(self.home) if level >= at_least]
-        transfers: Mapping[Node, Transfer] = setting.transfers
-        if self.axes is not None:
-            transfers = {self.own.node: Transfer(self.other, self.own)}
-        hoisted = {accesses[0].node for accesses in self.initializers}
-        return find_conflict(
-            Question(
-                setting.model,
-                self.accesses,
-                self.birth,
-                self.home,
-                self.other.region,
-                self.locate,
-                rivals,
-                transfers,
-                hoisted,
-                self.axes is not None,
-            )
-        )
-
-
-def is_whole_temporary(access: Access) -> bool:
-    return access.region == WHOLE and access.storage.is_temporary
 
 
 def temporary_can_move(proposal: Proposal) -> Refusal | None:
@@ -209,44 +123,12 @@ def ownership_can_pass(proposal: Proposal) -> Refusal | None:
 def values_never_clash(proposal: Proposal) -> Refusal | None:
     refusal = first = proposal.conflict(Overlap.MAYBE)
     while refusal and refusal.reason is Reason.OVERWRITTEN and refusal.blocker:
-        initializer = _movable_initializer(proposal, refusal.blocker)
+        initializer = movable_initializer(proposal, refusal.blocker)
         if initializer is None or len(proposal.initializers) == _MAX_INITIALIZERS:
             break
         proposal.initializers.append(initializer)
         refusal = proposal.conflict(Overlap.MAYBE)
     return refusal and first
-
-
-def _movable_initializer(proposal: Proposal, node: Node) -> list[Access] | None:
-    """The accesses of a fill or copy into the home, if it can run before the temporary's birth."""
-    setting, birth = proposal.setting, proposal.birth
-    fill, copy = setting.model.fills.get(node.address), setting.transfers.get(node)
-    accesses = [fill.target] if fill else [copy.target, copy.source] if copy else []
-    if not accesses or node.scope is not birth.scope or birth.room < _MIN_ROOM:
-        return None
-    if node.position <= birth.position or setting.motion.input_obstacle(
-        [fill.value] if fill else [], node, birth
-    ):
-        return None
-    earlier = {moved[0].node for moved in proposal.initializers}
-    for access in accesses:
-        storage = access.storage
-        clashing = READ | WRITE | FREE if access.effect & WRITE else WRITE | FREE
-        if storage is proposal.temporary or setting.motion.obstacle(access.view, birth):
-            return None
-        touched = setting.overlaps.touched(storage, clashing, birth.position, node.position)
-        if storage.kind is Kind.ALIAS or touched is Overlap.MAYBE:
-            return None
-        proposal.assumes_no_overlap |= touched is Overlap.ASSUMED_NOT
-        for passed in between(storage.accesses, birth.position, node.position):
-            is_passed = passed.node is not node and passed.node not in earlier
-            if (
-                is_passed
-                and passed.effect & clashing
-                and not are_disjoint(passed.region, access.region)
-            ):
-                return None
-    return None if copy and copy.source.storage is proposal.home else accesses
 
 
 def users_take_the_layout(proposal: Proposal) -> Refusal | None:
@@ -296,6 +178,7 @@ def home_is_available(proposal: Proposal) -> Refusal | None:
 
 Condition = Callable[[Proposal], Refusal | None]
 
+
 ON_THE_BUFFERS: list[Condition] = [
     temporary_can_move,
     types_are_supported,
@@ -306,6 +189,8 @@ ON_THE_BUFFERS: list[Condition] = [
     ownership_can_pass,
     values_never_clash,
 ]
+
+
 ON_THE_ROUTE: list[Condition] = [
     users_take_the_layout,
     layouts_are_allowed,

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from pydps._analysis.legality import Proposal, relies_on_alignment
+from pydps._analysis.legality import relies_on_alignment
 from pydps._analysis.model import USE, Access, Input, Kind, Storage, View, between
 from pydps._analysis.order import Node
+from pydps._analysis.proposal import Proposal
 from pydps._analysis.regions import WHOLE
 from pydps._analysis.routes import Step, Verb
 from pydps._analysis.settle import mirror

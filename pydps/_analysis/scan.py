@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from mlir import ir
 
+from pydps._analysis.buffers import BUFFER_READERS
 from pydps._analysis.calls import agreed, read_call, read_return
 from pydps._analysis.effects import EFFECTS, is_harmless, read_effects
 from pydps._analysis.functions import Function
@@ -29,7 +30,12 @@ if TYPE_CHECKING:
 
 MAX_REGION_DEPTH = 200
 
-_READERS: dict[str, Reader] = {**VIEW_READERS, "func.call": read_call, "memref.copy": read_copy}
+_READERS: dict[str, Reader] = {
+    **BUFFER_READERS,
+    **VIEW_READERS,
+    "func.call": read_call,
+    "memref.copy": read_copy,
+}
 _STRUCTURED = CHOICES | COUNTED_LOOPS | PARALLEL_LOOPS | {"scf.while"}
 _YIELDS = frozenset({"affine.yield", "memref.alloca_scope.return", "scf.condition", "scf.yield"})
 

@@ -1,4 +1,4 @@
-"""Reads the ops that make buffer values: allocations, globals and views."""
+"""Reads the ops that make a view of a buffer."""
 
 from __future__ import annotations
 
@@ -6,21 +6,21 @@ from collections.abc import Callable, Sequence
 
 from mlir import ir
 
-from pydps._analysis.model import FREE, READ, USE, Kind, Query, Storage, View
+from pydps._analysis.model import READ, USE, Kind, Storage, View
 from pydps._analysis.order import Node
-from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.recorder import Reader, Recorder
 from pydps._analysis.regions import WHOLE, Region, Span, narrowed
 from pydps._analysis.symbolic import Expr, at_most
 from pydps._mlir.layouts import Layout, element_bytes, static
-from pydps._mlir.ops import is_buffer, shape_of
+from pydps._mlir.ops import shape_of
 
 _MOVABLE_ALIASES = ("memref.reinterpret_cast", "memref.subview", "memref.transpose", "memref.view")
+
 
 Inference = Callable[[Layout], Layout | None]
 
 
-def _child(
+def add_child(
     recorder: Recorder,
     node: Node,
     parent: View,
@@ -67,52 +67,6 @@ def _source(recorder: Recorder, node: Node) -> View:
     return recorder.view(node.op.operands[0], node)
 
 
-def _allocation(recorder: Recorder, node: Node) -> None:
-    op = node.op
-    value = op.result
-    home = recorder.program.ledger.home_of(value)
-    if home is not None:
-        parent = recorder.view(home, node)
-        view = _child(recorder, node, parent, parent.region, parent.shape, lambda layout: layout)
-        view.is_reshape = view.is_same = True
-        return
-    operands = list(op.operands)
-    sizes = recorder.indices.mixed(value.type.shape, operands) if operands else ()
-    kind = Kind.HEAP if op.name == "memref.alloc" else Kind.STACK
-    storage = recorder.storage(kind, value, node, sizes)
-    storage.view.inputs = recorder.indices.inputs(op, 0) if sizes else ()
-    if alignment := op.attributes.get("alignment"):
-        storage.alignment = alignment.value
-    if isinstance(element := value.type.element_type, ir.VectorType):
-        storage.rely_on_alignment(node, element_bytes(element) or 1)
-
-
-def _dealloc(recorder: Recorder, node: Node) -> None:
-    recorder.operand(node, 0, FREE)
-
-
-def _reallocation(recorder: Recorder, node: Node) -> None:
-    """A realloc, or a clone with a layout that no alloc has. Its result is ours to free."""
-    op = node.op
-    is_clone = op.name == "bufferization.clone"
-    source = recorder.typed_operand(node, 0, READ if is_clone else READ | FREE)
-    if not is_clone:
-        source.storage.pin = Refusal(Reason.NOT_MODELED, node)
-    sizes = source.view.shape if is_clone else [recorder.indices.of(v) for v in op.operands[1:]]
-    recorder.storage(Kind.RECEIVED, op.result, node, sizes)
-    recorder.model.left_alone.append(node)
-
-
-def _global(recorder: Recorder, node: Node) -> None:
-    value = node.op.result
-    symbol = recorder.model.function.siblings.get(node.op.attributes["name"].value)
-    if symbol is None:
-        recorder.unknown(value, node)
-        return
-    shape, layout = recorder.shape(value), recorder.layout(value)
-    recorder.define(View(value, recorder.shared(symbol), WHOLE, shape, layout, node, inputs=()))
-
-
 def _subview(recorder: Recorder, node: Node) -> None:
     op, parent = node.op, _source(recorder, node)
     statics = [list(op.attributes[f"static_{part}"]) for part in ("offsets", "sizes", "strides")]
@@ -139,7 +93,7 @@ def _subview(recorder: Recorder, node: Node) -> None:
         alias = _alias_child(recorder, node, shape, infer)
         alias.may_repeat = not all(at_most(1, step) for step in steps)
     else:
-        view = _child(recorder, node, parent, region, shape, infer)
+        view = add_child(recorder, node, parent, region, shape, infer)
         view.inputs = recorder.indices.inputs(op, 1)
         view.is_reshape = region == parent.region
         view.is_same = view.is_reshape and len(kept) == len(sizes) and old.implies(parent.layout)
@@ -158,7 +112,7 @@ def _cast(recorder: Recorder, node: Node) -> None:
     if parent.layout is None or old is None:
         _from_base(recorder, node)
         return
-    view = _child(recorder, node, parent, parent.region, parent.shape, cast_to(old))
+    view = add_child(recorder, node, parent, parent.region, parent.shape, cast_to(old))
     view.is_same = True
     view.is_reshape = parent.layout.implies(old)
     if not view.is_reshape:
@@ -180,7 +134,7 @@ def _expand(recorder: Recorder, node: Node) -> None:
         return
     values = list(op.operands)[1:]
     sizes = recorder.indices.mixed(op.attributes["static_output_shape"], values) if values else ()
-    view = _child(
+    view = add_child(
         recorder,
         node,
         parent,
@@ -201,7 +155,7 @@ def _collapse(recorder: Recorder, node: Node) -> None:
     if None in parent.layout.shape:
         product = recorder.model.symbols.product
         sizes = [product(parent.shape[axis] for axis in group) for group in _groups(op)]
-    view = _child(
+    view = add_child(
         recorder, node, parent, parent.region, sizes, lambda new: new.collapsed(_groups(op))
     )
     view.is_reshape = parent.layout.plain or parent.layout.collapsed(_groups(op)) is not None
@@ -217,7 +171,7 @@ def _reshape(recorder: Recorder, node: Node) -> None:
         _from_base(recorder, node)
         return
     parent = recorder.typed_operand(node, 0, USE).view
-    view = _child(recorder, node, parent, parent.region, sizes, None)
+    view = add_child(recorder, node, parent, parent.region, sizes, None)
     view.inputs, view.is_reshape = None, True
 
 
@@ -260,13 +214,13 @@ def _reinterpret(recorder: Recorder, node: Node) -> None:
         _from_base(recorder, node, sizes)
     elif old.is_dense and product(sizes) == count:
         parent.needs_type = node
-        view = _child(recorder, node, parent, parent.region, sizes, None)
+        view = add_child(recorder, node, parent, parent.region, sizes, None)
         view.inputs, view.is_reshape = recorder.indices.inputs(op, 1), True
     elif window := _as_box(count, offset, sizes, strides):
         parent.needs_type = node
         region = narrowed(parent.region, *window)
         assert region is not None
-        view = _child(recorder, node, parent, region, sizes, None)
+        view = add_child(recorder, node, parent, region, sizes, None)
         view.inputs = recorder.indices.inputs(op, 1)
     else:
         _alias_child(recorder, node, sizes).may_repeat = not old.is_dense
@@ -311,56 +265,19 @@ def _transpose(recorder: Recorder, node: Node) -> None:
 
 def _assume_alignment(recorder: Recorder, node: Node) -> None:
     parent = _source(recorder, node)
-    view = _child(recorder, node, parent, parent.region, parent.shape, lambda layout: layout)
+    view = add_child(recorder, node, parent, parent.region, parent.shape, lambda layout: layout)
     view.inputs = None
     storage = recorder.operand(node, 0, USE).storage
     storage.rely_on_alignment(node, node.op.attributes["alignment"].value)
 
 
-def _select(recorder: Recorder, node: Node) -> None:
-    if is_buffer(node.op.result.type):
-        sources = [recorder.typed_operand(node, number, USE) for number in (1, 2)]
-        shapes = zip(sources[0].view.shape, sources[1].view.shape, strict=True)
-        alias = recorder.alias(node.op.result, node, [], [a if a == b else None for a, b in shapes])
-        alias.is_choice = True
-        for source in sources:
-            recorder.link(alias, source)
-
-
-def _dim(recorder: Recorder, node: Node) -> None:
-    view, axis = _source(recorder, node), recorder.indices.of(node.op.operands[1])
-    if isinstance(axis, int) and 0 <= axis < len(view.shape) and not node.scope.opaque_depth:
-        view.storage.queries.append(Query(node, view.shape[axis]))
-    else:
-        recorder.operand(node, 0, USE)
-
-
-def _to_tensor(recorder: Recorder, node: Node) -> None:
-    # The tensor's users are unknown ops, and those reach whatever is captured.
-    recorder.capture(node, recorder.operand(node, 0, READ).view, Reason.BEHIND_TENSOR)
-
-
-def _to_buffer(recorder: Recorder, node: Node) -> None:
-    recorder.alias(node.op.result, node, [recorder.shared(Kind.WORLD).view]).is_writable = False
-
-
 VIEW_READERS: dict[str, Reader] = {
-    "arith.select": _select,
-    "bufferization.clone": _reallocation,
-    "bufferization.to_buffer": _to_buffer,
-    "bufferization.to_tensor": _to_tensor,
-    "memref.alloc": _allocation,
-    "memref.alloca": _allocation,
     "memref.assume_alignment": _assume_alignment,
     "memref.cast": _cast,
     "memref.collapse_shape": _collapse,
-    "memref.dealloc": _dealloc,
-    "memref.dim": _dim,
     "memref.expand_shape": _expand,
     "memref.extract_strided_metadata": _from_base,
-    "memref.get_global": _global,
     "memref.memory_space_cast": _from_base,
-    "memref.realloc": _reallocation,
     "memref.reinterpret_cast": _reinterpret,
     "memref.reshape": _reshape,
     "memref.subview": _subview,
