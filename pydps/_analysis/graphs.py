@@ -48,3 +48,14 @@ def components(
         for vertex in reversed(post_order(vertices, successors))
         if vertex not in seen
     ]
+
+
+def in_running_order(
+    roots: Sequence[Vertex], successors: Callable[[Vertex], Iterable[Vertex]]
+) -> list[Vertex]:
+    """Reverse post-order, with each cycle finished before anything that it leads to."""
+    order = post_order(roots, successors)[::-1]
+    if len(order) < 3:
+        return order
+    ranks = {vertex: n for n, group in enumerate(components(order, successors)) for vertex in group}
+    return sorted(order, key=ranks.__getitem__)

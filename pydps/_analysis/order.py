@@ -56,7 +56,7 @@ class Construct:
     is_opaque: bool = False
 
     def analyze_graph(self) -> None:
-        """Find cycles and dominators. The scopes of each region are in reverse post-order."""
+        """Find cycles and dominators. The scopes of each region are in running order."""
         for component in components(self.scopes, lambda scope: scope.successors):
             for scope in component:
                 scope.repeats = len(component) > 1 or scope in scope.successors or self.is_parallel

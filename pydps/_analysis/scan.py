@@ -10,7 +10,7 @@ from pydps._analysis.buffers import BUFFER_READERS
 from pydps._analysis.calls import agreed, read_call, read_return
 from pydps._analysis.effects import EFFECTS, is_harmless, read_effects
 from pydps._analysis.functions import Function
-from pydps._analysis.graphs import post_order
+from pydps._analysis.graphs import in_running_order
 from pydps._analysis.indices import Indices
 from pydps._analysis.linalg import accesses_among, read_copy, read_structured
 from pydps._analysis.loops import PARALLEL_LOOPS, read_inductions, runs_at_least_once
@@ -95,7 +95,7 @@ class _Scanner(Recorder):
     def _add_scopes(
         self, construct: Construct, blocks: list[ir.Block], depth: int, opaque: int
     ) -> None:
-        reachable = post_order(blocks[:1], _successors)[::-1]
+        reachable = in_running_order(blocks[:1], _successors)
         is_reachable = set(reachable)
         for block in reachable + [block for block in blocks if block not in is_reachable]:
             scope = Scope(construct, block, depth, len(construct.scopes), opaque)

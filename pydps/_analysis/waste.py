@@ -65,6 +65,9 @@ def _is_unread(plan: Plan, storage: Storage) -> bool:
         return False
     return not storage.aliases and all(
         access.effect in (FREE, KILL)
+        or any(
+            view.place is access.node and view.inputs is not None for view in access.view.children
+        )
         or access.node in plan.setting.transfers
         or access.node.op.name in ("linalg.fill", "memref.store")
         for access in storage.accesses

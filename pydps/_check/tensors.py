@@ -31,6 +31,9 @@ def bufferize(module: ir.Module, in_place: bool) -> list[ir.Operation]:
     """Return the new allocs, which nothing frees. `in_place` lets the analysis save copies."""
     if any(name.startswith("tosa.") for name, _ in nested_ops(module.operation)):
         run_passes(module, _TOSA, "canonicalize")
+    for name, op in nested_ops(module.operation):
+        if name in ("arith.cmpi", "arith.subi", "arith.xori") and op.operands[0] == op.operands[1]:
+            _rename_second_operand(op)
     run_passes(module, "convert-elementwise-to-linalg", "lower-affine")
     ops = nested_ops(module.operation)
     # Whoever writes `restrict writable` expects the buffer to be updated in place.
@@ -70,6 +73,13 @@ def bufferize(module: ir.Module, in_place: bool) -> list[ir.Operation]:
         for name, op in nested_ops(module.operation)
         if name == "memref.alloc" and _PROGRAMS_OWN not in op.attributes
     ]
+
+
+def _rename_second_operand(op: ir.Operation) -> None:
+    """MLIR 22 aborts when it folds `x - x` to a constant of a dynamic shape."""
+    value = op.operands[1]
+    if isinstance(value.type, ir.RankedTensorType):
+        op.operands[1] = create("tensor.cast", ir.InsertionPoint(op), [value], [value.type]).result
 
 
 def _is_lent(to_tensor: ir.Operation) -> bool:

@@ -9,12 +9,14 @@ from mlir import ir
 from pydps._analysis.effects import is_harmless
 from pydps._analysis.functions import Function
 from pydps._analysis.program import Program
-from pydps._mlir.ops import nested_ops
+from pydps._mlir.ops import Builder, is_tensor, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._stages.one_shot_faults import partial_outputs
 from pydps._stages.survey import Survey
 from pydps._stages.tensors.unshare import unshare_starts
+
+_FOLDED_ON_EQUAL_OPERANDS = ("arith.cmpi", "arith.subi", "arith.xori")
 
 
 def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
@@ -33,6 +35,8 @@ def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
     if not marked:
         return
     for op, mark in marked:
+        if mark == "pydps.elementwise":
+            _prevent_folds_to_zero(op)
         if mark == "pydps.fusable":
             unshare_starts(op)  # Fusion hides a shared fill behind reshapes.
     for op, mark in marked:
@@ -42,6 +46,15 @@ def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
     )
     for op, mark in marked:
         del op.attributes[mark]
+
+
+def _prevent_folds_to_zero(function: ir.Operation) -> None:
+    """MLIR would fold `x - x` to a constant, and abort because no constant has a dynamic shape."""
+    for op in nested_ops(function):
+        if op.name in _FOLDED_ON_EQUAL_OPERANDS and op.operands[0] == op.operands[1]:
+            value = op.operands[1]
+            if is_tensor(value.type) and not value.type.has_static_shape:
+                op.operands[1] = Builder.before(op).value("tensor.cast", [value], value.type)
 
 
 def _can_fuse(function: Function) -> bool:

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from mlir import ir
 
 from pydps._analysis.functions import Function
+from pydps._analysis.graphs import post_order
+from pydps._mlir.joins import CHOICES, joins_of
 from pydps._mlir.ops import Builder, after, blocks_of, defining_op, is_used
 from pydps._stages.survey import TO_TENSOR
-from pydps._stages.tensors.links import MATERIALIZE, origin_of
-from pydps._stages.tensors.ops import is_empty_tensor
+from pydps._stages.tensors.links import MATERIALIZE, VIEW_OPS, origin_of
+from pydps._stages.tensors.ops import is_empty_tensor, is_ranked_tensor
 
 
 def work_around_faults(function: Function, ops: Sequence[ir.Operation]) -> list[ir.Operation]:
@@ -32,6 +34,11 @@ def work_around_faults(function: Function, ops: Sequence[ir.Operation]) -> list[
             op.result.replace_all_uses_except(copy, copy.owner.operation)
         elif name == MATERIALIZE and len(op.results) and _is_read_only(function, op.operands[1]):
             op.operands[1] = _empty_like(Builder.before(op), op.operands[1])
+        elif name in ("scf.yield", "scf.condition") and op.parent.name in ("scf.for", "scf.while"):
+            # It would write to a loop's result, even if that is a constant from inside the loop.
+            for number, value in enumerate(op.operands):
+                if is_ranked_tensor(value) and _may_be_a_constant(value):
+                    op.operands[number] = tensor_copy(Builder.before(op), value)
         elif name in ("func.func", "scf.execute_region"):
             # It aborts when it compares slices at an offset that is the argument of a block.
             arguments = [value for block in blocks_of(op)[1:] for value in block.arguments]
@@ -70,8 +77,24 @@ def _is_read_only(function: Function, tensor: ir.Value) -> bool:
     """To One-Shot every argument is. A result reaches one by a copy that goes later."""
     origin = origin_of(tensor)
     op = defining_op(origin)
-    if op is None:
-        return origin in function.arguments
+    return origin in function.arguments if op is None else _makes_read_only(op)
+
+
+def _may_be_a_constant(tensor: ir.Value) -> bool:
+    def sources(value: ir.Value) -> list[ir.Value]:
+        op = defining_op(value)
+        if op is None:
+            return []
+        if op.name in VIEW_OPS or op.name == "arith.select":
+            return [operand for operand in op.operands if is_ranked_tensor(operand)]
+        joins = joins_of(op) if op.name in CHOICES else []
+        return [edge.value for join in joins if value in join.receivers for edge in join.edges]
+
+    makers = (defining_op(value) for value in post_order([tensor], sources))
+    return any(op is not None and _makes_read_only(op) for op in makers)
+
+
+def _makes_read_only(op: ir.Operation) -> bool:
     is_lent = "restrict" in op.attributes and "writable" in op.attributes
     return bool(op.name == "arith.constant" or (op.name == TO_TENSOR and not is_lent))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pydps._analysis import convention
 from pydps._analysis.decide import Plan
 from pydps._analysis.merging import Placement
-from pydps._analysis.model import Storage
+from pydps._analysis.model import WRITE, Storage
 from pydps._analysis.waste import Waste
 from pydps._mlir.ops import Builder, integer
 from pydps._options import ALLOC_TO_ARG, COPY_REMOVAL
@@ -70,7 +70,7 @@ def remove_waste(waste: Waste, marks: Marks) -> None:
         marks.retire(copy.node.op)
     for storage in waste.unread_temporaries:
         for access in storage.accesses:
-            if access.operand:
+            if access.effect & WRITE:
                 marks.retire(access.node.op)
     for storage in waste.unread_temporaries:
         drop_allocation(storage, marks)
