@@ -17,7 +17,7 @@ from pydps._options import ALLOC_TO_ARG
 from pydps._report import Report
 from pydps._report.journal import FullJournal, Journal
 from pydps._run import Run
-from pydps._stages.bufferize import bufferize, split_clones
+from pydps._stages.bufferize import bufferize
 from pydps._stages.buffers import erase_tags
 from pydps._stages.free_guards import decide_free_guards
 from pydps._stages.frees import plan_frees
@@ -25,6 +25,7 @@ from pydps._stages.lower import lower
 from pydps._stages.marks import Marks, strip_marks
 from pydps._stages.out_params import add_out_params
 from pydps._stages.ownership import assign_ownership
+from pydps._stages.respell import respell_temporaries
 from pydps._stages.returned_buffers import free_undecided_results
 from pydps._stages.rounds import place_allocations
 from pydps._stages.survey import survey_functions
@@ -69,7 +70,7 @@ def _stay_on_tensors(program: Program, journal: Journal) -> None:
 
 def _bring_onto_buffers(run: Run, program: Program, journal: Journal) -> None:
     with run.stage("lower"):
-        split_clones(program)
+        respell_temporaries(program)
         surveys = survey_functions(program, journal)
         for function, argument in assign_ownership(program):
             journal.note("pure-destination", function, argument=argument)

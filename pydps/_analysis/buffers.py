@@ -68,6 +68,9 @@ def _select(recorder: Recorder, node: Node) -> None:
         alias.is_choice = True
         for source in sources:
             recorder.link(alias, source)
+        # A local buffer may yet sink below the place that the select moves up to.
+        if not any(root.is_local for root, _ in alias.backing()):
+            alias.view.inputs = recorder.indices.inputs(node.op, 0)
 
 
 def _dim(recorder: Recorder, node: Node) -> None:

@@ -11,7 +11,6 @@ from pydps._analysis.functions import Function
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.program import Program
 from pydps._mlir.joins import block_joins, joins_of
-from pydps._mlir.layouts import Layout, plain_type
 from pydps._mlir.ops import (
     Builder,
     address_of,
@@ -88,23 +87,6 @@ def _has_work(function: Function, found: Survey) -> bool:
     has_tensors = any(map(is_tensor, (*signature.inputs, *signature.results)))
     is_converted = has_tensors and not function.has_fixed_signature
     return is_converted or (found.has_bufferizable_ops and not function.is_left_on_tensors)
-
-
-def split_clones(program: Program) -> None:
-    """Spell each `bufferization.clone` as the allocation and the copy that it is."""
-    for function in program.functions:
-        clones = [op for op in function.input_ops if op.name == "bufferization.clone"]
-        for op in clones:
-            source, type_ = op.operands[0], op.result.type
-            layout, wanted = Layout.of(source.type), Layout.of(type_)
-            if layout and wanted and Layout.identity(wanted.shape).implies(wanted):
-                builder = Builder.before(op)
-                buffer = builder.alloc(plain_type(type_), builder.dynamic_sizes(source, type_))
-                builder.copy(source, buffer)
-                op.result.replace_all_uses_with(builder.cast(buffer, type_))
-                op.erase()
-        if clones:
-            function.input_ops = nested_ops(function.op)
 
 
 def _tag_references(ledger: Ledger, ops: list[ir.Operation]) -> None:

@@ -1,0 +1,57 @@
+"""Spells the other kinds of temporary as plain allocations and copies."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from pydps._analysis.program import Program
+from pydps._mlir.layouts import Layout, plain_type
+from pydps._mlir.ops import Builder, defining_op, nested_ops, uses_of
+from pydps._stages.marks import ALLOCATIONS
+
+
+def respell_temporaries(program: Program) -> None:
+    for function in program.functions:
+        found = [op for op in function.input_ops if op.name in _RESPELLINGS]
+        for op in found:
+            _RESPELLINGS[op.name](op)
+        if found:
+            function.input_ops = nested_ops(function.op)
+
+
+def _split_clone(clone: ir.Operation) -> None:
+    source, type_ = clone.operands[0], clone.result.type
+    wanted = Layout.of(type_)
+    if Layout.of(source.type) and wanted and Layout.identity(wanted.shape).implies(wanted):
+        builder = Builder.before(clone)
+        buffer = builder.alloc(plain_type(type_), builder.dynamic_sizes(source, type_))
+        builder.copy(source, buffer)
+        clone.result.replace_all_uses_with(builder.cast(buffer, type_))
+        clone.erase()
+
+
+def _type_bytes(view: ir.Operation) -> None:
+    """Bytes that are only ever seen through one `memref.view` are a buffer of that type."""
+    bytes_, _, *sizes = view.operands
+    allocation = defining_op(bytes_)
+    if allocation is None or allocation.name not in ALLOCATIONS or allocation.block != view.block:
+        return
+    frees = [user for user, _ in uses_of(bytes_) if user != view]
+    if all(
+        free.name == "memref.dealloc" and free.block == view.block and view.is_before_in_block(free)
+        for free in frees
+    ):
+        alignment = {
+            name: value for name, value in allocation.attributes.items() if name == "alignment"
+        }
+        buffer = Builder.before(view).alloc(
+            view.result.type, sizes, name=allocation.name, **alignment
+        )
+        view.result.replace_all_uses_with(buffer)
+        for free in frees:
+            free.operands[0] = buffer
+        view.erase()
+        allocation.erase()
+
+
+_RESPELLINGS = {"bufferization.clone": _split_clone, "memref.view": _type_bytes}
