@@ -1,5 +1,6 @@
 """`apply_patterns`, `optimize`, `Pass` and the report."""
 
+import gc
 import io
 import json
 import re
@@ -11,6 +12,7 @@ from mlir import ir
 from mlir.passmanager import PassManager
 
 import pydps
+from pydps._check.child import run_in_child
 
 ROOT = Path(__file__).parent.parent
 ADD = (ROOT / "examples" / "add_tosa.mlir").read_text()
@@ -219,3 +221,17 @@ def test_a_dynamic_workspace_is_big_enough_at_every_size():
     for rows in (0, 1, 5, 100):
         x = np.ones((rows, 8), np.float32)
         assert (run(x, w) == x @ (w * w) @ (w * w)).all()
+
+
+def test_check_works_after_a_context_with_threads_has_become_garbage():
+    gc.collect()
+    gc.disable()
+    try:
+        module = parse("\n".join(f"func.func @f{n}() {{ return }}" for n in range(4)))
+        PassManager.parse("builtin.module(func.func(cse))", module.context).run(module.operation)
+        cycle = [module]
+        cycle.append(cycle)
+        del module, cycle
+        assert run_in_child(lambda _: gc.collect(), print, timeout=20) is None
+    finally:
+        gc.enable()

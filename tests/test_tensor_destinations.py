@@ -8,6 +8,7 @@ from mlir.passmanager import PassManager
 
 import pydps
 from pydps._mlir.ops import Builder, defining_op, nested_ops
+from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._source import new_context
 from pydps._stages.tensor_destinations import add_tensor_destinations
@@ -33,7 +34,7 @@ def context():
 def converted(text):
     module = ir.Module.parse(text)
     if "tosa." in text:
-        run_script("lower_tosa", module.operation)
+        run_script(Script("lower_tosa"), module.operation)
     add_tensor_destinations(module.operation)
     assert module.operation.verify()
     return module

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import faulthandler
+import gc
 import os
 import resource
 import signal
@@ -51,6 +52,8 @@ def run_in_child(work: Callable[[Send], None], receive: Send, timeout: float) ->
             warnings.simplefilter("ignore", DeprecationWarning)
             child = os.fork()
         if child == 0:
+            # To collect one of the parent's MLIR contexts would wait for threads that are not here.
+            gc.freeze()
             _serve(work, writer, output)
         writer.close()
         try:
