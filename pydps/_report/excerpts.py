@@ -11,7 +11,9 @@ _WIDTH = 200
 
 
 def read_excerpts(source: Source, positions: Iterable[Position | None]) -> dict[Position, str]:
-    lines = ((position, source.line_at(position)) for position in set(positions) if position)
+    lines = (
+        (position, source.line_at(position)) for position in dict.fromkeys(positions) if position
+    )
     return {position: _around(line.encode(), position.column) for position, line in lines if line}
 
 
