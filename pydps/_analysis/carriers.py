@@ -228,6 +228,8 @@ class _Tangle:
 
     def _never_changes(self, edge: Access) -> bool:
         """Nothing writes the buffer after the edge, under any name."""
+        if any(storage.hand_overs for storage in self._members):
+            return False  # The caller may write it.
         start = self._model.body.scopes[0].entry
         overlaps = Overlaps(self._model, self._options.args_may_alias)
         names = {root: Overlap.MAYBE for root, _ in edge.storage.backing()}

@@ -39,6 +39,11 @@ def work_around_faults(function: Function, ops: Sequence[ir.Operation]) -> list[
             for number, value in enumerate(op.operands):
                 if is_ranked_tensor(value) and _may_be_a_constant(value):
                     op.operands[number] = tensor_copy(Builder.before(op), value)
+        elif name == "scf.yield" and op.parent.name == "scf.index_switch":
+            # It does not see that a switch's result shares a buffer with what a case yields.
+            for number, value in enumerate(op.operands):
+                if is_ranked_tensor(value):
+                    op.operands[number] = tensor_copy(Builder.before(op), value)
         elif name in ("func.func", "scf.execute_region"):
             # It aborts when it compares slices at an offset that is the argument of a block.
             arguments = [value for block in blocks_of(op)[1:] for value in block.arguments]

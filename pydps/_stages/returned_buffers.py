@@ -68,7 +68,9 @@ def _roots(storage: Storage) -> list[Storage]:
 
 
 def _is_carried(storage: Storage) -> bool:
-    return storage.pin is not None and storage.pin.reason is Reason.CARRIED
+    """A join or a call that may also return something else has it."""
+    is_tied = storage.pin is not None and storage.pin.reason in (Reason.CARRIED, Reason.RETURNED)
+    return is_tied and not storage.capture
 
 
 def _free_unless_among(builder: Builder, buffer: ir.Value, others: Sequence[ir.Value]) -> None:
