@@ -29,7 +29,7 @@ from pydps._stages.boundaries import Boundaries
 from pydps._stages.buffers import new_tag, snapshot
 from pydps._stages.marks import is_pure
 from pydps._stages.one_shot_cost import analysis_is_too_slow, relies_on_analysis
-from pydps._stages.one_shot_faults import work_around_faults
+from pydps._stages.one_shot_faults import analysis_is_unsound, work_around_faults
 from pydps._stages.pads import decompose_pad
 from pydps._stages.survey import TO_BUFFER, TO_TENSOR, Survey, is_bufferizable
 from pydps._stages.tensor_ops_left import protect_operands
@@ -44,7 +44,8 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
         return
     ledger, boundaries = program.ledger, Boundaries(program.ledger)
     users_allocations, screens, late_reads = set(), [], []
-    is_slow, needs_analysis = False, COPY_REMOVAL not in program.options.patterns
+    can_remove_copies = COPY_REMOVAL in program.options.patterns
+    skips_analysis = needs_analysis = False
     for function in functions:
         function.was_bufferized = True
         if not function.is_left_on_tensors:
@@ -56,7 +57,9 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
         ops = nested_ops(function.op)
         users_allocations |= {op.result for op in ops if op.name == "memref.alloc"}
         _tag_references(ledger, ops)
-        is_slow = is_slow or analysis_is_too_slow(ops)
+        skips_analysis |= analysis_is_unsound(ops) or (
+            can_remove_copies and analysis_is_too_slow(ops)
+        )
         needs_analysis = needs_analysis or any(map(relies_on_analysis, ops))
         unrestricted = [
             op for op in ops if op.name == TO_TENSOR and "restrict" not in op.attributes
@@ -71,7 +74,9 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
         # One-Shot would rewrite a nested module without analyzing it, so inner ones go first.
         modules = {address_of(f.op.parent): f.op.parent.operation for f in reversed(functions)}
         for module in modules.values():
-            run_script(Script("one_shot", copy_before_write=is_slow and not needs_analysis), module)
+            run_script(
+                Script("one_shot", copy_before_write=skips_analysis and not needs_analysis), module
+            )
     program.find_new_symbols()  # Constants have become globals.
     boundaries.resolve()
     for op in screens:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from mlir import ir
 
 from pydps._analysis.functions import Function
-from pydps._analysis.graphs import post_order
+from pydps._analysis.graphs import components, post_order
 from pydps._mlir.joins import CHOICES, joins_of
-from pydps._mlir.ops import Builder, after, blocks_of, defining_op, is_used
+from pydps._mlir.ops import Builder, after, blocks_of, defining_op, is_used, terminator_of
 from pydps._stages.survey import TO_TENSOR
 from pydps._stages.tensors.links import MATERIALIZE, VIEW_OPS, origin_of
 from pydps._stages.tensors.ops import is_empty_tensor, is_ranked_tensor
@@ -49,6 +49,23 @@ def work_around_faults(function: Function, ops: Sequence[ir.Operation]) -> list[
             arguments = [value for block in blocks_of(op)[1:] for value in block.arguments]
             placeholders += [_screen(a) for a in arguments if isinstance(a.type, ir.IndexType)]
     return placeholders
+
+
+def analysis_is_unsound(ops: Sequence[ir.Operation]) -> bool:
+    """It overlooks that a loop of blocks repeats the ops inside an `scf` op."""
+    names = ("func.func", "scf.execute_region")
+    graphs = [blocks for op in ops if op.name in names and len(blocks := blocks_of(op)) > 1]
+    if not graphs or not any(op.name.startswith(("scf.", "affine.yield")) for op in ops):
+        return False
+    return any(
+        len(cycle) > 1 or cycle[0] in _successors(cycle[0])
+        for blocks in graphs
+        for cycle in components(blocks, _successors)
+    )
+
+
+def _successors(block: ir.Block) -> list[ir.Block]:
+    return list(terminator_of(block).successors)
 
 
 def partial_outputs(generic: ir.Operation) -> list[ir.Value]:

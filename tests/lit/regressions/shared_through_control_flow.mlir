@@ -58,3 +58,25 @@ func.func @returns_a_calls_reference(%a: !m, %flag: i1) -> !m {
   linalg.add ins(%result, %result : !m, !m) outs(%result : !m)
   return %result : !m
 }
+
+// Each round of the loop must start from the same tensor, though the op is inside a branch.
+func.func @region_in_a_loop_of_blocks(%a: !t, %n: index, %flag: i1) -> !t {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %start = arith.mulf %a, %a : !t
+  cf.br ^head(%c0, %a : index, !t)
+^head(%i: index, %last: !t):
+  %more = arith.cmpi slt, %i, %n : index
+  cf.cond_br %more, ^body, ^exit
+^body:
+  %sum = scf.if %flag -> !t {
+    %once = linalg.add ins(%start, %a : !t, !t) outs(%start : !t) -> !t
+    scf.yield %once : !t
+  } else {
+    scf.yield %last : !t
+  }
+  %next = arith.addi %i, %c1 : index
+  cf.br ^head(%next, %sum : index, !t)
+^exit:
+  return %last : !t
+}
