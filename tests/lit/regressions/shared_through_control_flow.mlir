@@ -1,5 +1,6 @@
 // RUN: pydps check %s
 
+#same = affine_map<(i) -> (i)>
 !t = tensor<4xf32>
 !m = memref<4xf32>
 
@@ -70,10 +71,15 @@ func.func @region_in_a_loop_of_blocks(%a: !t, %n: index, %flag: i1) -> !t {
   cf.cond_br %more, ^body, ^exit
 ^body:
   %sum = scf.if %flag -> !t {
-    %once = linalg.add ins(%start, %a : !t, !t) outs(%start : !t) -> !t
+    %once = linalg.generic {indexing_maps = [#same, #same], iterator_types = ["parallel"]}
+        ins(%a : !t) outs(%start : !t) {
+    ^bb0(%in: f32, %out: f32):
+      %added = arith.addf %in, %out : f32
+      linalg.yield %added : f32
+    } -> !t
     scf.yield %once : !t
   } else {
-    scf.yield %last : !t
+    scf.yield %a : !t
   }
   %next = arith.addi %i, %c1 : index
   cf.br ^head(%next, %sum : index, !t)
