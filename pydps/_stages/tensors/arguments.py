@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from mlir import ir
 
+from pydps._analysis.convention import RESULT, RETURNED
 from pydps._mlir.ops import uses_of
 from pydps._stages.tensors import links, ops
 
-RESULT = "pydps.result"
-RETURNED = "pydps.returned"
 WRITABLE = "bufferization.writable"
 
 Tags = dict[str, ir.Attribute]

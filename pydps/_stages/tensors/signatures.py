@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from mlir import ir
 
+from pydps._analysis.convention import RESULT, RETURNED
 from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic, position_of
 from pydps._mlir.ops import attributes_of
@@ -72,11 +73,11 @@ def change_signature(signature: Signature) -> None:
     writable = {arguments.WRITABLE: ir.BoolAttr.get(True)}
     tags = [dict(each) for each in signature.tags]
     for result, position in signature.reused.items():
-        tags[position][arguments.RETURNED] = ir.ArrayAttr.get([ir.IntegerAttr.get(i64, result)])
+        tags[position][RETURNED] = ir.ArrayAttr.get([ir.IntegerAttr.get(i64, result)])
         tags[position].update(writable)
     for result in signature.added:
         ops.body(function).add_argument(signature.results[result], function.location)
-        tags.append({arguments.RESULT: ir.IntegerAttr.get(i64, result), **writable})
+        tags.append({RESULT: ir.IntegerAttr.get(i64, result), **writable})
     inputs = [argument.type for argument in ops.body(function).arguments]
     new = ir.FunctionType.get(inputs, signature.results)
     function.attributes["function_type"] = ir.TypeAttr.get(new)
