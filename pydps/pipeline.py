@@ -18,6 +18,8 @@ from pydps._report import Report
 from pydps._report.journal import FullJournal, Journal
 from pydps._run import Run
 from pydps._stages.bufferize import bufferize
+from pydps._stages.bufferize.global_tensors import lower_global_tensors
+from pydps._stages.bufferize.wrapped_buffers import settle_wrapped_buffers
 from pydps._stages.buffers import erase_tags
 from pydps._stages.free_guards import decide_free_guards
 from pydps._stages.frees import plan_frees
@@ -41,6 +43,9 @@ def rewrite(run: Run) -> Report:
 
         with run.stage("user patterns"):
             apply_user_pdll(module, options.pdll)
+    if options.emit != "tensor":
+        with run.stage("lower globals", changes_ir=False):
+            lower_global_tensors(module)
     program = Program(module, options, run.source.locate)
     journal = FullJournal(program) if run.is_reported else Journal(program)
     if options.emit == "tensor":
@@ -74,6 +79,7 @@ def _bring_onto_buffers(run: Run, program: Program, journal: Journal) -> None:
         surveys = survey_functions(program, journal)
         for function, argument in assign_ownership(program):
             journal.note("pure-destination", function, argument=argument)
+        settle_wrapped_buffers(program, surveys)
         lower(program, surveys)
     with run.stage("bufferize"):
         bufferize(program, surveys)

@@ -106,7 +106,7 @@ def test_each_pattern_is_needed(name, monkeypatch):
     body, names = compile_patterns(PATTERNS).body, compile_patterns(PATTERNS).names
     # What a pattern leaves may still use what a later one would erase.
     earlier = names[: names.index(name)]
-    monkeypatch.setattr(pdll, "compile_patterns", lambda _: CompiledPatterns(body, earlier))
+    monkeypatch.setattr(pdll, "compile_pdll", lambda _: CompiledPatterns(body, earlier))
     monkeypatch.setattr(scripts, "_texts", {})
     assert leftover.search(pydps.optimize(program).ir)
 

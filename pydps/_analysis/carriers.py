@@ -10,6 +10,7 @@ neither moved nor freed. There are three ways out, and each leaves ordinary temp
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -31,6 +32,7 @@ from pydps._analysis.model import (
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node, dominates, enclosing_scopes, may_follow
 from pydps._analysis.overlap import Overlaps
+from pydps._analysis.proposal import is_whole_temporary
 from pydps._analysis.reasons import Reason
 from pydps._analysis.regions import WHOLE
 from pydps._analysis.symbolic import at_most, leaves_of
@@ -64,7 +66,39 @@ def plan_joins(model: Model, ledger: Ledger, options: Options) -> JoinPlan:
         for storage in model.storages:
             if storage.is_local and storage.pin and storage.aliases and storage not in seen:
                 _Tangle(plan, ledger, options, carriers, _connected(storage, seen)).resolve()
+    if not plan and model.function.was_bufferized:
+        references = {tag.operands[0] for tag in ledger.reference_tags}
+        copied = Counter(c.source.storage for c in model.copies if c.source.region == WHOLE)
+        values = [carrier for carrier in carriers if carrier.join.receivers[0] not in references]
+        plan.slots = [carrier for carrier in values if _saves_a_buffer(model, carrier, copied)]
     return plan
+
+
+def _saves_a_buffer(model: Model, carrier: Carrier, copied: Counter[Storage]) -> bool:
+    """Whether a slot is likely to merge an incoming temporary with a copy of the result."""
+    names = [view.storage for view in carrier.views]
+    edges = [edge for edge in carrier.incoming if edge.storage not in names]
+    return (
+        len(edges) <= 1 + copied[names[-1]]
+        and any(is_whole_temporary(edge) and _is_last_use(edge) for edge in edges)
+        and not any(storage.pin or storage.frees for storage in names[-1].lineage())
+        and _can_have_slot(model, carrier)
+    )
+
+
+def _is_last_use(edge: Access) -> bool:
+    direct = (access for access in reversed(edge.storage.accesses) if access.through is None)
+    return next(direct) is edge
+
+
+def _can_have_slot(model: Model, carrier: Carrier) -> bool:
+    place = slot_place(carrier)
+    definitions = map(model.definition_of, leaves_of(*carrier.views[0].shape))
+    return (
+        place is not None
+        and _is_allocatable(carrier)
+        and all(dominates(node, place, strictly=True) for node in definitions)
+    )
 
 
 def _trivial(carriers: list[Carrier]) -> Iterator[tuple[Carrier, View | None]]:
@@ -204,13 +238,7 @@ class _Tangle:
         return True
 
     def _can_have_slot(self, carrier: Carrier) -> bool:
-        place = slot_place(carrier)
-        definitions = map(self._model.definition_of, leaves_of(*carrier.views[0].shape))
-        return (
-            place is not None
-            and _is_allocatable(carrier)
-            and all(dominates(node, place, strictly=True) for node in definitions)
-        )
+        return _can_have_slot(self._model, carrier)
 
     def _is_moved(self, edge: Access) -> bool:
         """Once it has gone along the edge, the buffer is used under the join's name alone."""

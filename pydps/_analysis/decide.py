@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
+from pydps._analysis.dead_writes import chance_of_being_read
 from pydps._analysis.functions import Overlap
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.legality import refusal_of
 from pydps._analysis.lifetimes import estimated_bytes
 from pydps._analysis.merging import Placement, merge
-from pydps._analysis.model import READ, USE, Access, Model, Transfer, between
+from pydps._analysis.model import READ, USE, WRITE, Access, Model, Transfer, between
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node
 from pydps._analysis.overlap import Overlaps
@@ -31,7 +32,7 @@ class Plan:
 
     setting: Setting
     placements: list[Placement] = field(default_factory=list)
-    # Ops that are left copying elements onto themselves.
+    # Ops that are left copying elements onto themselves, or to where nothing reads them.
     idle: list[Transfer] = field(default_factory=list)
     kept: list[tuple[Transfer, Refusal]] = field(default_factory=list)
     # The first op whose rewrite holds only if written arguments overlap nothing.
@@ -43,14 +44,25 @@ class Plan:
             self.assumption = self.assumption or node
         return overlap is not Overlap.MAYBE
 
+    def is_unread(self, copy: Transfer) -> bool:
+        return self.rules_out(chance_of_being_read(self.setting.overlaps, copy.target), copy.node)
+
+    def drop(self, copy: Transfer) -> None:
+        self.idle.append(copy)
+        self.setting.transfers.pop(copy.node)
+        copy.source.effect = copy.target.effect = USE
+
 
 def decide(model: Model, options: Options, ledger: Ledger) -> Plan:
     transfers = {copy.node: copy for copy in model.copies}
     overlaps = Overlaps(model, options.args_may_alias)
     plan = Plan(Setting(model, options, overlaps, Motion(model), transfers))
-    # From the end, so that the results' destinations are known when their producers come up.
-    for copy in reversed(model.copies):
-        _remove_copy(plan, copy, _pattern_for(copy, model, options, ledger))
+    # From the end, so that the results' destinations are known when their producers come up. But
+    # first of all, let each write update its destination in place, as its author meant.
+    fresh = {copy.node for copy in model.copies if copy.node.address in ledger.fresh_copies}
+    turns = sorted(model.copies, key=lambda copy: copy.node in fresh and _is_update(copy))
+    for copy in reversed(turns):
+        _remove_copy(plan, copy, _pattern_for(copy, options, ledger), is_fresh=copy.node in fresh)
     early, late = _folds_by_turn(model) if options.fold_views else ([], [])
     for transfer in early:
         _fold(plan, transfer)
@@ -68,11 +80,19 @@ def decide(model: Model, options: Options, ledger: Ledger) -> Plan:
     return plan
 
 
-def _pattern_for(copy: Transfer, model: Model, options: Options, ledger: Ledger) -> str | None:
+def _is_update(copy: Transfer) -> bool:
+    """Whether the source is made or written in the copy's scope, and not just a starting value."""
+    source, scope = copy.source.storage, copy.node.scope
+    later = between(source.accesses, copy.node.position, scope.terminator.end)
+    return source.view.place.scope is scope or any(access.effect & WRITE for access in later)
+
+
+def _pattern_for(copy: Transfer, options: Options, ledger: Ledger) -> str | None:
     is_ours = copy.node.address in ledger.introduced
     if is_ours and ALLOC_TO_ARG in options.patterns:
         return ALLOC_TO_ARG
-    return COPY_REMOVAL if is_ours or COPY_REMOVAL in options.patterns else None
+    is_wanted = COPY_REMOVAL in options.patterns or copy.node.address in ledger.fresh_copies
+    return COPY_REMOVAL if is_ours or is_wanted else None
 
 
 def _is_idle(transfer: Transfer) -> bool:
@@ -115,24 +135,26 @@ def _through_a_transpose(setting: Setting, copy: Transfer) -> Iterator[Proposal]
                 )
 
 
-def _remove_copy(plan: Plan, copy: Transfer, pattern: str | None) -> None:
+def _remove_copy(plan: Plan, copy: Transfer, pattern: str | None, *, is_fresh: bool) -> None:
     if pattern is None:
         plan.kept.append((copy, Refusal(Reason.PATTERN_OFF)))
     elif _is_idle(copy):
-        plan.idle.append(copy)
-        plan.setting.transfers.pop(copy.node)
-        copy.source.effect = copy.target.effect = USE
+        plan.drop(copy)
     else:
         is_one_buffer = copy.source.storage is copy.target.storage
         refusal = Refusal(Reason.SAME_BUFFER if is_one_buffer else Reason.NO_TEMPORARY)
         # Forward first: the source exists already, so nothing has to move.
         proposals = proposals_for(plan.setting, copy.target, copy.source)
         for proposal in chain(proposals, _through_a_transpose(plan.setting, copy)):
+            proposal.is_authors_choice = is_fresh
             attempt = _attempt(plan, proposal, pattern)
             if attempt is None:
                 return
             refusal = attempt
-        plan.kept.append((copy, refusal))
+        if is_fresh and plan.is_unread(copy):
+            plan.drop(copy)  # At once, or it would stand in the way of the decisions to come.
+        else:
+            plan.kept.append((copy, refusal))
 
 
 def _folds_by_turn(model: Model) -> tuple[list[Transfer], list[Transfer]]:

@@ -14,9 +14,9 @@ from pydps._analysis.regions import Span, narrowed
 from pydps._analysis.symbolic import Expr, at_most
 from pydps._mlir.ops import is_buffer
 
-# The ops of these dialects touch no memory unless they are given a buffer.
-_HARMLESS_DIALECTS = ("arith.", "complex.", "index.", "math.", "ub.", "vector.")
-_HARMLESS_OPS = frozenset(
+# Given no buffer and no region, these only compute their results.
+_PURE_DIALECTS = ("arith.", "complex.", "index.", "math.", "vector.")
+_PURE_OPS = frozenset(
     {
         "affine.apply",
         "affine.delinearize_index",
@@ -24,7 +24,6 @@ _HARMLESS_OPS = frozenset(
         "affine.max",
         "affine.min",
         "affine.yield",
-        "cf.assert",
         "func.constant",
         "linalg.index",
         "linalg.yield",
@@ -32,8 +31,12 @@ _HARMLESS_OPS = frozenset(
         "scf.reduce.return",
         "scf.yield",
         "tensor.dim",
+        "ub.poison",
     }
 )
+# These touch no memory either, but a run can tell that they ran.
+_STOPS = frozenset({"cf.assert", "ub.unreachable"})
+_PRINTS = frozenset({"vector.print"})
 
 # Narrows an access to the elements that the op touches.
 Footprint = Callable[[Recorder, Access, ir.Operation, int], None]
@@ -134,13 +137,19 @@ EFFECTS: dict[str, Effects] = {
 
 
 def is_harmless(op: ir.Operation) -> bool:
+    """Whether it is known to touch no memory."""
     name = op.name
-    if not (name in _HARMLESS_OPS or name.startswith(_HARMLESS_DIALECTS)):
+    if not (name in _PURE_OPS or name in _STOPS or name.startswith(_PURE_DIALECTS)):
         return False
     if name in _ALWAYS_SCALAR:
         return True
     values = (*op.operands, *op.results)
     return not len(op.regions) and not any(is_buffer(value.type) for value in values)
+
+
+def only_computes(op: ir.Operation) -> bool:
+    """Whether it is known to do nothing but give its results."""
+    return op.name not in _STOPS and op.name not in _PRINTS and is_harmless(op)
 
 
 # The commonest ops in the bodies of linalg ops; they cannot take a buffer.

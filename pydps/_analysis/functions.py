@@ -172,7 +172,7 @@ def find_functions(module: ir.Operation) -> list[Function]:
         for function in local.values():
             function.input_ops = nested_ops(function.op)
             elsewhere += _link_calls(function, local)
-    named = {name for op in elsewhere for name in _symbols_named_by(op)}
+    named = {name for op in elsewhere for name in symbols_named_by(op)}
     for function in functions:
         function.is_address_taken = function.name in named
     for group in call_groups(functions):
@@ -220,7 +220,7 @@ def _link_calls(function: Function, local: Mapping[str, Function]) -> list[ir.Op
     return others
 
 
-def _symbols_named_by(op: ir.Operation) -> list[str]:
+def symbols_named_by(op: ir.Operation) -> list[str]:
     names: list[str] = []
     pending = [] if op.name == "memref.global" else list(op.attributes.values())
     for attribute in pending:

@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import groupby
 
-from pydps._analysis.loops import OtherIteration
+from pydps._analysis.loops import OtherIteration, runs_at_most_once
 from pydps._analysis.model import (
     CERTAIN,
     FREE,
@@ -389,6 +389,7 @@ class _Simulation:
         others = [
             OtherIteration(self._q.model, loop, induction, direction)
             for induction in inductions
+            if not (induction and runs_at_most_once(induction))
             for direction in (-1, 1)
         ]
         for first, second in _pairs_with_a_write(real):

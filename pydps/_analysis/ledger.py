@@ -19,6 +19,8 @@ class Ledger:
     retired: set[int] = field(default_factory=set)
     # The addresses of the allocations and copies that neither the input nor One-Shot made.
     introduced: set[int] = field(default_factory=set)
+    # The addresses of the copies that fill a write's fresh buffer. They go whatever the patterns.
+    fresh_copies: set[int] = field(default_factory=set)
     # Allocations that nobody frees unless pydps does, even if their address is captured.
     owed_frees: set[ir.Value] = field(default_factory=set)
     # Retired ops whose operand is a join that the input had on buffers, not on tensors.

@@ -146,7 +146,8 @@ def users_take_the_layout(proposal: Proposal) -> Refusal | None:
 
 def layouts_are_allowed(proposal: Proposal) -> Refusal | None:
     layouts = [proposal.route.layout, *(step.layout for step in proposal.route.steps)]
-    if proposal.setting.options.identity_layouts and not all(n and n.plain for n in layouts):
+    is_limited = proposal.setting.options.identity_layouts and not proposal.is_authors_choice
+    if is_limited and not all(n and n.plain for n in layouts):
         return Refusal(Reason.IDENTITY_LAYOUTS)
     return None
 

@@ -189,3 +189,8 @@ def runs_at_least_once(inductions: list[Induction]) -> bool:
         start is not None and stop is not None and at_most(start + 1, stop)
         for _, start, stop, _ in inductions
     )
+
+
+def runs_at_most_once(induction: Induction) -> bool:
+    _, start, stop, step = induction
+    return start is not None and stop is not None and at_most(stop, start + step)

@@ -58,6 +58,10 @@ class Program:
             known[node.address] = structure_of(op, self.known_maps) if is_on_buffers else None
         return known[node.address]
 
+    def forget_ops(self) -> None:
+        """Call this after a scan if linalg ops may yet be erased, since addresses are reused."""
+        self._structures.clear()
+
     def find_new_symbols(self) -> None:
         for function in {id(function.siblings): function for function in self.functions}.values():
             function.siblings.update(symbols_of(function.op.parent.operation))

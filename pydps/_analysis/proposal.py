@@ -48,6 +48,8 @@ class Proposal:
     birth: Node
     # If the op is a transpose or broadcast that is to become a view.
     axes: tuple[int | None, ...] | None = None
+    # The home is the very tensor that the program updates, so its layout comes as no surprise.
+    is_authors_choice: bool = False
 
     # What the conditions find out on the way.
     route: Route = field(init=False)

@@ -22,7 +22,7 @@ from pydps._analysis.symbolic import Expr, leaves_of
 from pydps._analysis.views import VIEW_READERS
 from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic
-from pydps._mlir.joins import BRANCHES, CHOICES, COUNTED_LOOPS, Join, block_joins, joins_of
+from pydps._mlir.joins import BRANCHES, CHOICES, COUNTED_LOOPS, YIELDS, Join, block_joins, joins_of
 from pydps._mlir.ops import address_of, blocks_of, is_buffer, ops_in, terminator_of
 
 if TYPE_CHECKING:
@@ -37,7 +37,6 @@ _READERS: dict[str, Reader] = {
     "memref.copy": read_copy,
 }
 _STRUCTURED = CHOICES | COUNTED_LOOPS | PARALLEL_LOOPS | {"scf.while"}
-_YIELDS = frozenset({"affine.yield", "memref.alloca_scope.return", "scf.condition", "scf.yield"})
 
 
 def scan(program: Program, function: Function) -> Model:
@@ -185,7 +184,7 @@ class _Scanner(Recorder):
         if op.name in BRANCHES:
             arguments = [argument for block in op.successors for argument in block.arguments]
             return all(a in self._carriers or not is_buffer(a.type) for a in arguments)
-        return op.name in _YIELDS and not construct.is_parallel
+        return op.name in YIELDS and not construct.is_parallel
 
     def _read_from_table(self, node: Node) -> bool:
         op = node.op

@@ -5,9 +5,12 @@ from __future__ import annotations
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
+from mlir import ir
+
 from pydps._analysis.decide import Plan
+from pydps._analysis.effects import only_computes
+from pydps._analysis.ledger import Ledger
 from pydps._analysis.model import (
-    CERTAIN,
     FREE,
     KILL,
     READ,
@@ -15,16 +18,16 @@ from pydps._analysis.model import (
     Access,
     Fill,
     Kind,
+    Model,
     Storage,
     Transfer,
     position_of,
 )
 from pydps._analysis.order import lifted
 from pydps._analysis.reasons import Reason
-from pydps._analysis.regions import are_disjoint, covers
+from pydps._analysis.regions import covers
+from pydps._mlir.ops import nested_ops, terminator_of
 from pydps._options import COPY_REMOVAL
-
-_MAX_LOOKAHEAD = 64
 
 
 @dataclass
@@ -37,69 +40,62 @@ class Waste:
         return bool(self.unread_temporaries or self.unread_copies or self.refills)
 
 
-def find_waste(plan: Plan) -> Waste:
+def find_waste(plan: Plan, ledger: Ledger) -> Waste:
     """For a plan without placements."""
     waste = Waste()
-    if COPY_REMOVAL not in plan.setting.options.patterns:
-        return waste
-    waste.unread_temporaries = [s for s in plan.setting.model.temporaries() if _is_unread(plan, s)]
+    if COPY_REMOVAL in plan.setting.options.patterns:
+        temporaries = plan.setting.model.temporaries()
+        waste.unread_temporaries = [s for s in temporaries if _is_unread(plan, s, ledger)]
     unread = set(waste.unread_temporaries)
     writes: dict[Storage, list[Access]] = {}
     for copy, refusal in plan.kept:
         source = copy.source.storage
-        if copy.target.storage in unread:
+        is_wanted = COPY_REMOVAL in plan.setting.options.patterns
+        if copy.target.storage in unread or not (
+            is_wanted or copy.node.address in ledger.fresh_copies
+        ):
             continue
-        if _is_overwritten_unread(plan, copy.target):
+        if source not in writes:
+            writes[source] = [access for access in source.accesses if access.effect & WRITE]
+        is_undefined = source.is_temporary and not (source.pin or writes[source])
+        if is_undefined or plan.is_unread(copy):
             waste.unread_copies.append(copy)
         elif refusal.reason not in (Reason.MEMORY_SPACE, Reason.UNSUPPORTED_TYPE):
-            if source not in writes:
-                writes[source] = [access for access in source.accesses if access.effect & WRITE]
-            if fill := _fill_behind(plan, copy, writes[source]):
-                waste.refills.append((copy, fill))
+            fill = _fill_behind(plan, copy, writes[source])
+            waste.refills += [(copy, fill)] if fill else []
     return waste
 
 
-def _is_unread(plan: Plan, storage: Storage) -> bool:
-    """Nothing reads it, and whatever writes it does nothing else."""
-    if storage.pin or any(access.effect & READ for access in storage.accesses):
+def _is_unread(plan: Plan, storage: Storage, ledger: Ledger) -> bool:
+    """Its contents reach nothing else, and whatever writes it does nothing else."""
+    if storage.pin or storage.aliases:
         return False
-    return not storage.aliases and all(
+    is_tensor = (
+        plan.setting.model.function.was_bufferized and storage.view.value in ledger.owed_frees
+    )
+    return all(
         access.effect in (FREE, KILL)
-        or any(
-            view.place is access.node and view.inputs is not None for view in access.view.children
-        )
-        or access.node in plan.setting.transfers
-        or access.node.op.name in ("linalg.fill", "memref.store")
+        or _only_writes(plan, access)
+        or (is_tensor and _only_computes_into(access.node.op, storage, plan.setting.model))
         for access in storage.accesses
     )
 
 
-def _is_overwritten_unread(plan: Plan, write: Access) -> bool:
-    storage, node = write.storage, write.node
-    if storage.kind is Kind.ALIAS:
+def _only_writes(plan: Plan, access: Access) -> bool:
+    node = access.node
+    makes_view = any(v.place is node and v.inputs is not None for v in access.view.children)
+    is_traffic = node in plan.setting.transfers or node.op.name in ("linalg.fill", "memref.store")
+    return not access.effect & READ and (makes_view or is_traffic)
+
+
+def _only_computes_into(op: ir.Operation, storage: Storage, model: Model) -> bool:
+    """Whether it is a tensor op that had no effect but its result, which lies in `storage`."""
+    if not (op.name.startswith("linalg.") and len(op.regions)) or len(op.results):
         return False
-    start = bisect_left(storage.accesses, node.position, key=position_of)
-    following = storage.accesses[start : start + _MAX_LOOKAHEAD]
-    overwritten_at = None
-    for access in following:
-        if overwritten_at is not None and access.node.position > overwritten_at:
-            break
-        if access.node is node or (access.effect == FREE and storage.is_temporary):
-            continue
-        if not node.scope.contains(access.node):
-            return False
-        if access.effect & READ and not are_disjoint(access.region, write.region):
-            return False
-        is_certain = access.effect & (CERTAIN | KILL) and access.is_exact
-        if is_certain and access.node.scope is node.scope and covers(access.region, write.region):
-            overwritten_at, end = access.node.position, access.node.end
-    else:
-        if len(following) == _MAX_LOOKAHEAD:
-            return False
-    if overwritten_at is None:
-        is_private = storage.is_temporary and not storage.pin
-        return is_private and storage.birth is not None and storage.birth.scope is node.scope
-    return plan.rules_out(plan.setting.overlaps.touched(storage, READ, node.position, end), node)
+    inner = nested_ops(op)[1:]
+    has_one_output = len(terminator_of(op.regions[0].blocks[0]).operands) == 1
+    is_into = has_one_output and model.views[op.operands[-1]].storage.root() is storage
+    return is_into and all(map(only_computes, inner))
 
 
 def _fill_behind(plan: Plan, copy: Transfer, writes: list[Access]) -> Fill | None:

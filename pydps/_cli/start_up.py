@@ -32,7 +32,6 @@ def prepare_scripts(patterns: tuple[str, ...]) -> None:
             Script("lower"),
             Script("lower", tosa=True),
             Script("one_shot"),
-            Script("one_shot", copy_before_write=True),
             Script("apply_marked", patterns=patterns),
         ]
     )

@@ -26,6 +26,7 @@ BRANCHES = frozenset({"cf.br", "cf.cond_br", "cf.switch"})
 CHOICES = frozenset(
     {"scf.if", "scf.index_switch", "affine.if", "scf.execute_region", "memref.alloca_scope"}
 )
+YIELDS = frozenset({"affine.yield", "memref.alloca_scope.return", "scf.condition", "scf.yield"})
 COUNTED_LOOPS = frozenset({"scf.for", "affine.for"})
 
 
@@ -47,12 +48,17 @@ class Join(NamedTuple):
     receivers: list[ir.Value]
     edges: list[Edge]
 
+    @property
+    def is_carried(self) -> bool:
+        """Whether a loop op carries it. Its first edge is then the initial value."""
+        return bool(self.edges and len(self.edges[0].op.regions))
+
 
 def joins_of(op: ir.Operation) -> list[Join]:
     """The joins of a structured control-flow op; none for any other op."""
     results = list(op.results)
     if op.name in CHOICES:
-        exits = [end for end in map(terminator_of, blocks_of(op)) if not len(end.successors)]
+        exits = [end for end in map(terminator_of, blocks_of(op)) if end.name in YIELDS]
         return [Join([result], [Edge(end, n) for end in exits]) for n, result in enumerate(results)]
     if op.name in COUNTED_LOOPS:
         (body,) = blocks_of(op)
@@ -83,6 +89,18 @@ def block_joins(blocks: Sequence[ir.Block]) -> list[Join]:
                 for n, join in enumerate(joins[branch.successors[successor]]):
                     join.edges.append(Edge(branch, start + n, successor))
     return [join for of_block in joins.values() for join in of_block]
+
+
+def all_joins(ops: Iterable[ir.Operation]) -> list[Join]:
+    """Those of the structured ops among `ops`, and those between the blocks of their regions."""
+    joins = []
+    for op in ops:
+        name = op.name
+        if name in CHOICES or name in COUNTED_LOOPS or name == "scf.while":
+            joins += joins_of(op)
+        if name in ("func.func", "scf.execute_region"):
+            joins += block_joins(blocks_of(op))
+    return joins
 
 
 def _successor_starts(branch: ir.Operation) -> list[int]:

@@ -49,6 +49,14 @@ def nested_ops(root: ir.Operation) -> list[ir.Operation]:
     return found
 
 
+def modules_in(module: ir.Operation) -> list[ir.Operation]:
+    """`module` and the modules in it, outer ones first."""
+    modules = [module]
+    for each in modules:
+        modules += [op for op in ops_in(blocks_of(each)[0]) if op.name == "builtin.module"]
+    return modules
+
+
 def defining_op(value: ir.Value) -> ir.Operation | None:
     owner = value.owner
     return None if isinstance(owner, ir.Block) else owner.operation

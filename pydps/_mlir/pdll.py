@@ -36,11 +36,15 @@ def run_pdll(*arguments: str, source: str = "") -> str:
     return done.stdout
 
 
-@cache
 def compile_patterns(patterns: tuple[str, ...]) -> CompiledPatterns:
+    return compile_pdll(render_patterns(patterns))
+
+
+@cache
+def compile_pdll(source: str) -> CompiledPatterns:
     with ir.Context(load_on_create_dialects=[]) as context:
         context.enable_multithreading(False)
-        module = ir.Module.parse(run_pdll(source=render_patterns(patterns)))
+        module = ir.Module.parse(run_pdll(source=source))
         ops = [op.operation for op in module.body.operations]
         return CompiledPatterns(
             "\n".join(op.get_asm(use_local_scope=True).rstrip() for op in ops),

@@ -14,8 +14,12 @@ class Script(NamedTuple):
 
     stage: str
     tosa: bool = False
-    copy_before_write: bool = False
     patterns: tuple[str, ...] = ()
+    # The type of each global tensor, with that of its buffer.
+    global_types: tuple[tuple[str, str], ...] = ()
+
+
+_PATTERN_TEMPLATES = {"apply_marked": "all", "lower_globals": "global_tensors"}
 
 
 _texts: dict[tuple[object, ...], str] = {}
@@ -33,11 +37,12 @@ def text_of(script: Script) -> str:
 
 def _render(script: Script) -> str:
     # Imported here, since a command that is sent its scripts has no need for Jinja.
-    from pydps._mlir.pdll import compile_patterns
+    from pydps._mlir.pdll import compile_pdll
     from pydps._mlir.templates import render
 
-    pdl = compile_patterns(script.patterns) if script.stage == "apply_marked" else None
-    return render("transform_scripts/stage.mlir.j2", pdl=pdl, **script._asdict())
+    variables, name = script._asdict(), _PATTERN_TEMPLATES.get(script.stage)
+    pdl = name and compile_pdll(render(f"patterns/{name}.pdll.j2", **variables))
+    return render("transform_scripts/stage.mlir.j2", pdl=pdl, **variables)
 
 
 def prepare_in_background(scripts: Iterable[Script]) -> None:

@@ -61,14 +61,19 @@ def erase_tags(ledger: Ledger, values: Container[ir.Value] | None = None) -> Non
         tags[:] = remaining
 
 
-def copy_of(ledger: Ledger, builder: Builder, buffer: ir.Value) -> ir.Value:
-    """Of the very same type."""
-    layout = Layout.of(buffer.type)
+def copy_as(ledger: Ledger, builder: Builder, buffer: ir.Value, type_: ir.Type) -> ir.Value:
+    """A new buffer of just that type, holding what `buffer` holds now."""
+    layout = Layout.of(type_)
     if layout and Layout.identity(layout.shape).implies(layout):
-        return builder.cast(snapshot(ledger, builder, buffer, buffer.type), buffer.type)
-    padded = padded_buffer(ledger, builder, buffer.type, builder.dynamic_sizes(buffer))
-    new_copy(ledger, builder, buffer, padded)
-    return padded
+        return builder.cast(snapshot(ledger, builder, buffer, type_), type_)
+    sizes = builder.dynamic_sizes(buffer, type_)
+    copy = padded_buffer(ledger, builder, type_, sizes) if layout else builder.alloc(type_, sizes)
+    new_copy(ledger, builder, buffer, copy)
+    return copy
+
+
+def copy_of(ledger: Ledger, builder: Builder, buffer: ir.Value) -> ir.Value:
+    return copy_as(ledger, builder, buffer, buffer.type)
 
 
 def substitute(marks: Marks, builder: Builder, view: View, buffer: ir.Value) -> bool:

@@ -9,11 +9,13 @@ from mlir import ir
 from pydps._analysis.effects import is_harmless
 from pydps._analysis.functions import Function
 from pydps._analysis.program import Program
-from pydps._mlir.ops import Builder, is_tensor, nested_ops
+from pydps._mlir.ops import Builder, is_tensor, is_used, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
-from pydps._stages.one_shot_faults import partial_outputs
+from pydps._stages.folding import fenced, is_masked_transfer, merges_dynamic_sizes
 from pydps._stages.survey import Survey
+from pydps._stages.tensors.links import is_structured, overwrites
+from pydps._stages.tensors.ops import body, is_empty_tensor
 from pydps._stages.tensors.unshare import unshare_starts
 
 _FOLDED_ON_EQUAL_OPERANDS = ("arith.cmpi", "arith.subi", "arith.xori")
@@ -27,7 +29,7 @@ def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
         for mark, applies in (
             ("pydps.on_tensors", True),
             ("pydps.elementwise", found.has_elementwise),
-            ("pydps.affine", found.has_affine_regions),
+            ("pydps.tosa", found.has_tosa),
             ("pydps.fusable", program.options.fuse_elementwise and _can_fuse(function)),
         )
         if applies
@@ -41,9 +43,11 @@ def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
             unshare_starts(op)  # Fusion hides a shared fill behind reshapes.
     for op, mark in marked:
         op.attributes[mark] = ir.UnitAttr.get()
-    run_script(
-        Script("lower", tosa=any(found.has_tosa for found in surveys.values())), program.module
-    )
+    fused = [inner for op, mark in marked if mark == "pydps.fusable" for inner in nested_ops(op)]
+    delicate = [op for op in fused if is_masked_transfer(op) or merges_dynamic_sizes(op)]
+    has_tosa = any(found.has_tosa for found in surveys.values())
+    with fenced(program.module, delicate):
+        run_script(Script("lower", tosa=has_tosa), program.module)
     for op, mark in marked:
         del op.attributes[mark]
 
@@ -58,11 +62,18 @@ def _prevent_folds_to_zero(function: ir.Operation) -> None:
 
 
 def _can_fuse(function: Function) -> bool:
-    """Fusion would move a load past a store, and drop an `outs` that is only written in part."""
-    structured = [
-        op for op in function.input_ops if op.name.startswith("linalg.") and len(op.results)
-    ]
-    inner = (inner for op in structured for inner in nested_ops(op)[1:] if not is_harmless(inner))
-    return all(op.name == "tensor.extract" for op in inner) and not any(
-        partial_outputs(op) for op in structured if op.name == "linalg.generic"
+    structured = [op for op in function.input_ops if is_structured(op) and len(op.results)]
+    return all(map(_only_computes, structured)) and all(map(_states_what_it_keeps, structured))
+
+
+def _only_computes(op: ir.Operation) -> bool:
+    """Fusion would move a load past a store, and repeat or reorder any other effect."""
+    return all(is_harmless(inner) or inner.name == "tensor.extract" for inner in nested_ops(op)[1:])
+
+
+def _states_what_it_keeps(op: ir.Operation) -> bool:
+    """Fusion drops an output that the body does not use, even if some elements stay as they are."""
+    return all(
+        is_empty_tensor(op.operands[n]) or overwrites(op, n) or is_used(body(op).arguments[n])
+        for n in range(len(op.operands) - len(op.results), len(op.operands))
     )

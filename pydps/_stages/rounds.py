@@ -49,7 +49,7 @@ def _improve(program: Program, model: Model, journal: Journal) -> Plan | None:
         journal.record_plan(plan)
         journal.record_assumption(model, plan.assumption)
         apply_plan(plan, marks)
-    elif waste := find_waste(plan):
+    elif waste := find_waste(plan, program.ledger):
         journal.record_waste(model, waste)
         journal.record_assumption(model, plan.assumption)
         remove_waste(waste, marks)

@@ -8,21 +8,38 @@ from mlir import ir
 
 from pydps._analysis.functions import Function
 from pydps._analysis.program import Program
-from pydps._mlir.joins import BRANCHES
+from pydps._mlir.joins import BRANCHES, CHOICES, COUNTED_LOOPS, YIELDS
 from pydps._mlir.ops import blocks_of, defining_op, is_tensor, terminator_of
 from pydps._report.journal import Journal
+from pydps._stages.tensors.links import is_structured
 
 TO_TENSOR = "bufferization.to_tensor"
 TO_BUFFER = "bufferization.to_buffer"
 
-_LOWERED_DIALECTS = (
-    "arith.", "bufferization.", "cf.", "linalg.", "math.", "ml_program.global_", "scf.", "tensor.",
-    "tosa.", "vector.",
-)  # fmt: skip
-_WITHOUT_BUFFER_FORM = (
-    "linalg.pack", "linalg.unpack", "linalg.winograd", "tensor.bitcast", "tensor.gather",
-    "tensor.scatter",
-)  # fmt: skip
+# Lowering turns these into linalg ops.
+_LOWERED_DIALECTS = ("arith.", "math.", "tosa.")
+# With the structured linalg ops, these are all the ops on tensors that get a buffer form.
+_BUFFERIZED_OPS = {
+    *BRANCHES,
+    *CHOICES,
+    *COUNTED_LOOPS,
+    *YIELDS,
+    *(
+        f"{dialect}.{name}"
+        for dialect, names in (
+            ("bufferization", "alloc_tensor dealloc_tensor materialize_in_destination"),
+            ("bufferization", "to_buffer to_tensor"),
+            ("linalg", "softmax"),
+            ("scf", "forall while"),
+            ("shape", "assuming assuming_yield"),
+            ("tensor", "cast collapse_shape concat dim empty expand_shape extract extract_slice"),
+            ("tensor", "from_elements generate insert insert_slice pad parallel_insert_slice"),
+            ("tensor", "rank reshape splat"),
+            ("vector", "gather mask scatter transfer_read transfer_write yield"),
+        )
+        for name in names.split()
+    ),
+}
 _ELEMENTS = (ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType, ir.VectorType)
 
 
@@ -30,19 +47,24 @@ _ELEMENTS = (ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType, ir.Vect
 class Survey:
     has_tensors: bool = False
     has_tosa: bool = False
-    has_pads: bool = False
+    wraps_buffers: bool = False
     # Ops such as `arith.addf` on tensors.
     has_elementwise: bool = False
-    # An `affine.for` or `affine.if` that yields tensors, which One-Shot cannot bufferize.
-    has_affine_regions: bool = False
     has_bufferizable_ops: bool = False
+    # It has such ops, or tensors in a signature or a call that is to get buffers.
+    needs_bufferizing: bool = False
     # A tensor that no memref can stand for: sparse or quantized, or unranked where one is made.
     obstacle: ir.Type | None = None
 
 
 def is_bufferizable(op: ir.Operation) -> bool:
     name = op.name
-    return bool(name.startswith(_LOWERED_DIALECTS) and not name.startswith(_WITHOUT_BUFFER_FORM))
+    return name in _BUFFERIZED_OPS or name.startswith(_LOWERED_DIALECTS) or is_structured(op)
+
+
+def stays_on_tensors(function: Function, op: ir.Operation) -> bool:
+    callee = function.callee_of(op) if op.name == "func.call" else None
+    return callee.has_fixed_signature if callee else not is_bufferizable(op)
 
 
 def survey_functions(program: Program, journal: Journal) -> dict[Function, Survey]:
@@ -51,7 +73,18 @@ def survey_functions(program: Program, journal: Journal) -> dict[Function, Surve
         if found.obstacle is not None:
             function.is_left_on_tensors = True
             journal.note("left-on-tensors", function, type=found.obstacle)
+    converted = set(filter(_gets_buffers, surveys))
+    for function, found in surveys.items():
+        found.needs_bufferizing = not converted.isdisjoint(
+            [function, *function.callees.values()]
+        ) or (found.has_bufferizable_ops and not function.is_left_on_tensors)
     return surveys
+
+
+def _gets_buffers(function: Function) -> bool:
+    signature = function.op.attributes["function_type"].value
+    has_tensors = any(map(is_tensor, (*signature.inputs, *signature.results)))
+    return has_tensors and not function.has_fixed_signature
 
 
 def _survey(function: Function) -> Survey:
@@ -72,12 +105,11 @@ def _survey(function: Function) -> Survey:
     found.has_elementwise = any(
         n.startswith(("arith.", "math.")) for n in makers - {"arith.constant"}
     )
-    found.has_pads = "tensor.pad" in makers
-    found.has_affine_regions = not makers.isdisjoint(("affine.for", "affine.if"))
+    found.wraps_buffers = TO_TENSOR in makers
     found.has_bufferizable_ops = any(map(_has_work_for_one_shot, function.input_ops))
     allocated = [type_ for type_ in (*function.result_types, *joined) if is_tensor(type_)]
     obstacles = [type_ for type_ in allocated if not type_.has_rank]
-    obstacles += [type_ for type_ in tensors if not _fits_a_memref(type_)]
+    obstacles += [type_ for type_ in tensors if not fits_a_memref(type_)]
     if function.is_address_taken:
         # Nobody would free a buffer that is returned as a tensor.
         obstacles += filter(is_tensor, function.result_types)
@@ -88,7 +120,7 @@ def _survey(function: Function) -> Survey:
     return found
 
 
-def _fits_a_memref(tensor: ir.Type) -> bool:
+def fits_a_memref(tensor: ir.Type) -> bool:
     return isinstance(tensor.element_type, _ELEMENTS) and getattr(tensor, "encoding", None) is None
 
 

@@ -10,6 +10,7 @@ from pydps._mlir.diagnostics import Position, position_of
 from pydps._mlir.ops import Builder, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
+from pydps._stages.folding import fenced, is_masked_transfer
 from pydps._stages.tensors import arguments, links, ops
 from pydps._stages.tensors.buffer_outputs import compute_in_buffer
 from pydps._stages.tensors.functions import (
@@ -43,8 +44,9 @@ class PureDestination:
 
 def add_tensor_destinations(module: ir.Operation) -> list[PureDestination]:
     """Needs a current context and location. Handles to ops in `module` are invalid afterwards."""
-    if any(map(_lacks_destination, nested_ops(module))):
-        run_script(Script("expose_destinations"), module)
+    if any(map(_lacks_destination, all_ops := nested_ops(module))):
+        with fenced(module, filter(is_masked_transfer, all_ops)):
+            run_script(Script("expose_destinations"), module)
     functions = Functions(module)
     for function in functions.defined:
         separate_edges(function)

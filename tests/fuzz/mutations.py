@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from unittest.mock import patch
 
-from pydps._analysis import carriers, delays, interference, legality, overlap, results, waste
+from pydps._analysis import carriers, decide, delays, interference, legality, overlap, results
 
 Mutation = Callable[[], AbstractContextManager[object]]
 
@@ -35,6 +35,6 @@ MUTATIONS: dict[str, Mutation] = {
     "caller_sees_reference": _always(results, "_sees_reference", False),
     "caller_sees_layout": _always(results, "_sees_layout", False),
     "join_takes_the_buffer": _always(carriers._Tangle, "_is_moved", True),
-    "copy_is_unread": _always(waste, "_is_overwritten_unread", True),
+    "copy_is_unread": _always(decide.Plan, "is_unread", True),
     "delayed_source_is_unchanged": _always(delays, "_stays_the_same", True),
 }

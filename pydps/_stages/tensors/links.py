@@ -5,7 +5,13 @@ from __future__ import annotations
 from mlir import ir
 
 from pydps._mlir.ops import defining_op, terminator_of, uses_of
-from pydps._stages.tensors.ops import RESHAPE_OPS, body, is_ranked_tensor, result_number
+from pydps._stages.tensors.ops import (
+    ALLOC_TENSOR,
+    RESHAPE_OPS,
+    body,
+    is_ranked_tensor,
+    result_number,
+)
 
 MATERIALIZE = "bufferization.materialize_in_destination"
 VIEW_OPS = (*RESHAPE_OPS, "tensor.extract_slice", "tensor.reshape")
@@ -19,6 +25,16 @@ _UPDATES_SECOND_OPERAND = (
     "vector.transfer_write",
     MATERIALIZE,
 )
+_ALLOCATING = (
+    ALLOC_TENSOR,
+    "tensor.concat",
+    "tensor.empty",
+    "tensor.from_elements",
+    "tensor.generate",
+    "tensor.pad",
+    "tensor.splat",
+)
+_TOSA_VIEWS = ("tosa.identity", "tosa.reshape", "tosa.slice")
 _NAMED_ELEMENTWISE = {
     f"linalg.{name}"
     for names in (
@@ -49,6 +65,19 @@ def destination_index(op: ir.Operation, result: int) -> int | None:
 
 def is_destination(op: ir.Operation, index: int) -> bool:
     return any(destination_index(op, result) == index for result in range(len(op.results)))
+
+
+def makes_new_buffer(tensor: ir.Value) -> bool:
+    """Whether the op that makes `tensor` is sure to get a buffer of its own for it."""
+    op = defining_op(tensor)
+    if op is None:
+        return False
+    name = op.name
+    if name.startswith(("arith.", "math.", "tosa.")):
+        is_choice = name == "arith.select" and not is_ranked_tensor(op.operands[0])
+        return not (is_choice or name in _TOSA_VIEWS or len(op.regions))
+    has_destination = name != "scf.for" and destination_index(op, 0) is not None
+    return name in _ALLOCATING or has_destination
 
 
 def overwrites(op: ir.Operation, index: int) -> bool:

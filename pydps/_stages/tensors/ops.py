@@ -10,8 +10,9 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from pydps._mlir.ops import Builder, defining_op, is_used, uses_of
+from pydps._mlir.ops import Builder, block_of, defining_op, is_used, uses_of
 
+ALLOC_TENSOR = "bufferization.alloc_tensor"
 DIM_OPS = ("tensor.dim", "memref.dim")
 RESHAPE_OPS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape")
 _ERASABLE = ("affine.apply", "linalg.fill", "tensor.empty", *DIM_OPS)
@@ -39,6 +40,15 @@ def ancestor_in(block: ir.Block, op: ir.Operation) -> ir.Operation | None:
     return None
 
 
+def is_last_use(op: ir.Operation, tensor: ir.Value) -> bool:
+    """Whether `op` is in the block that makes `tensor`, and no use of the contents follows it."""
+    block = block_of(tensor)
+    holders = (ancestor_in(block, user) for user, _ in data_uses(tensor))
+    return op.block == block and all(
+        holder is not None and not op.is_before_in_block(holder) for holder in holders
+    )
+
+
 def is_ranked_tensor(value: ir.Value) -> bool:
     return isinstance(value.type, ir.RankedTensorType)
 
@@ -46,6 +56,18 @@ def is_ranked_tensor(value: ir.Value) -> bool:
 def is_empty_tensor(value: ir.Value) -> bool:
     op = defining_op(value)
     return op is not None and op.name == "tensor.empty"
+
+
+def is_undefined(tensor: ir.Value) -> bool:
+    """Whether nothing has given the tensor any contents."""
+    op = defining_op(tensor)
+    is_allocation = op is not None and op.name in ("tensor.empty", ALLOC_TENSOR)
+    return op is not None and is_allocation and not any(map(is_ranked_tensor, op.operands))
+
+
+def tensor_copy(builder: Builder, tensor: ir.Value) -> ir.Value:
+    segments = ir.DenseI32ArrayAttr.get([0, 1, 0])
+    return builder.value(ALLOC_TENSOR, [tensor], tensor.type, operandSegmentSizes=segments)
 
 
 def dynamic_dims(shaped: ir.ShapedType) -> list[int]:

@@ -1,0 +1,188 @@
+"""Turns the tensors that cross functions, calls, branches and loops into buffers.
+
+One-Shot Bufferize could do it, but it would overwrite arguments, refuse recursion, and take time
+that is exponential in a chain of branches. Here whoever receives a tensor gets a buffer and a
+`to_tensor`, whoever sends one gets a `to_buffer`, and One-Shot sees only what lies between them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlir import ir
+
+from pydps._analysis.functions import Function
+from pydps._analysis.ledger import Ledger
+from pydps._mlir.joins import Join, block_joins, isolate_edges
+from pydps._mlir.layouts import Layout, memory_space_of
+from pydps._mlir.ops import (
+    Builder,
+    after_definition,
+    blocks_of,
+    defining_op,
+    is_tensor,
+    terminator_of,
+)
+from pydps._stages.bufferize.forms import Form, Forms
+from pydps._stages.buffers import copy_as
+from pydps._stages.signatures import set_signature
+from pydps._stages.survey import TO_BUFFER, TO_TENSOR, stays_on_tensors
+from pydps._stages.tensors.links import viewed
+from pydps._stages.tensors.ops import is_undefined
+
+
+class Request(NamedTuple):
+    """A `to_buffer` whose operand is hidden from One-Shot, which would cast where it must copy."""
+
+    to_buffer: ir.Operation
+    # Whoever gets the buffer may overwrite or free it, so it must be a copy.
+    is_given_away: bool
+
+
+class Boundaries:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._requests: list[Request] = []
+
+    def convert(
+        self, function: Function, ops: Sequence[ir.Operation], joins: list[Join], forms: Forms
+    ) -> None:
+        if not function.is_left_on_tensors:
+            self._convert_regions(function, joins, forms)
+        for op in ops:
+            if op.name == TO_BUFFER and not function.is_left_on_tensors:
+                self._request(op, is_given_away=_may_be_written(op))
+            elif op.name == "func.call":
+                callee = function.callee_of(op)
+                if callee and not callee.has_fixed_signature:
+                    self._convert_call(op, callee)
+        if not function.is_left_on_tensors:
+            for op in [op for op in ops if op.name in ("func.func", "scf.execute_region")]:
+                self._convert_blocks(op)
+        if not function.has_fixed_signature:
+            self._convert_signature(function)
+
+    def _convert_signature(self, function: Function) -> None:
+        results = function.result_types
+        function.tensor_results = {n for n, type_ in enumerate(results) if is_tensor(type_)}
+        arguments = function.arguments
+        for argument in reversed(arguments):
+            _receive(argument, function.op.location)
+        for end in map(terminator_of, blocks_of(function.op)):
+            for number in sorted(function.tensor_results) if end.name == "func.return" else ():
+                if number in function.passed_through:
+                    end.operands[number] = arguments[function.passed_through[number]]
+                else:
+                    self._send(end, number, is_given_away=True)
+        types = [Form().as_type(type_) if is_tensor(type_) else type_ for type_ in results]
+        set_signature(function, types, function.argument_attributes(), function.result_attributes())
+
+    def _convert_call(self, call: ir.Operation, callee: Function) -> None:
+        for result, argument in callee.passed_through.items():
+            call.results[result].replace_all_uses_with(call.operands[argument])
+        overwritten = callee.clobberable | set(callee.donations.values())
+        for number in range(len(call.operands)):
+            self._send(call, number, is_given_away=number in overwritten)
+        for number, result in enumerate(call.results):
+            if is_tensor(result.type) and number not in callee.passed_through:
+                self._ledger.owed_frees.add(result)
+            _receive(result, call.location)
+
+    def _convert_regions(self, function: Function, joins: list[Join], forms: Forms) -> None:
+        of_tensors = [
+            (join, forms.of(join.receivers[0]))
+            for join in joins
+            if is_tensor(join.receivers[0].type) and join.edges and join.edges[0].successor is None
+        ]
+        # An op that stays on tensors may pass on its operand's buffer, which must die in its scope.
+        sent = [
+            (edge, form, edge.value.type.has_rank and _is_opaque(function, edge.value))
+            for join, form in of_tensors
+            for edge in join.edges
+        ]
+        for edge, form, is_opaque in sent:
+            self._send(edge.op, edge.operand, is_given_away=is_opaque, form=form)
+        for join, form in of_tensors:
+            for receiver in join.receivers:
+                _receive(receiver, receiver.location, form)
+
+    def _convert_blocks(self, op: ir.Operation) -> None:
+        def tensor_joins() -> list[Join]:
+            return [j for j in block_joins(blocks_of(op)) if is_tensor(j.receivers[0].type)]
+
+        # A copy belongs to one edge, not to every way out of its block.
+        isolate_edges(edge for join in tensor_joins() for edge in join.edges)
+        for join in tensor_joins():
+            for edge in join.edges:
+                self._send(edge.op, edge.operand, is_given_away=True)
+            _receive(join.receivers[0], join.receivers[0].location)
+
+    def _send(
+        self, op: ir.Operation, number: int, *, is_given_away: bool, form: Form | None = None
+    ) -> None:
+        tensor = op.operands[number]
+        if is_tensor(tensor.type):
+            wanted, read_only = (form or Form()).as_type(tensor.type), ir.UnitAttr.get()
+            to_buffer = Builder.before(op).op(
+                TO_BUFFER, [tensor], [wanted], {"read_only": read_only}
+            )
+            op.operands[number] = to_buffer.result
+            self._request(to_buffer, is_given_away=is_given_away)
+
+    def _request(self, to_buffer: ir.Operation, *, is_given_away: bool) -> None:
+        tensor = to_buffer.operands[0]
+        to_buffer.operands[0] = Builder.before(to_buffer).placeholder(tensor.type, tensor).result
+        self._requests.append(Request(to_buffer, is_given_away))
+
+    def resolve(self) -> None:
+        """After One-Shot, give each request the buffer that its tensor has got, or a copy."""
+        for to_buffer, is_given_away in self._requests:
+            screen = to_buffer.operands[0].owner.operation
+            to_buffer.operands[0] = tensor = screen.operands[0]
+            screen.erase()
+            wrapper, wanted = defining_op(tensor), to_buffer.result.type
+            builder = Builder.before(to_buffer)
+            if wrapper is not None and wrapper.name == TO_TENSOR:
+                buffer = _uncast(wrapper.operands[0])
+            elif is_given_away:
+                buffer = builder.clone(to_buffer).result
+            else:
+                continue
+            if wanted.has_rank and (is_given_away or not _can_be_cast(buffer.type, wanted)):
+                buffer = copy_as(self._ledger, builder, buffer, wanted)
+            to_buffer.result.replace_all_uses_with(builder.cast(buffer, wanted))
+            to_buffer.erase()
+
+
+def _receive(value: ir.Value, location: ir.Location, form: Form | None = None) -> None:
+    tensor_type = value.type
+    if is_tensor(tensor_type):
+        value.set_type((form or Form()).as_type(tensor_type))
+        builder = Builder(after_definition(value), location)
+        wrapper = builder.op(TO_TENSOR, [value], [tensor_type], {"restrict": ir.UnitAttr.get()})
+        value.replace_all_uses_except(wrapper.result, wrapper)
+
+
+def _may_be_written(to_buffer: ir.Operation) -> bool:
+    """Whether a write through the buffer could change a tensor that must keep its value."""
+    tensor, maker = to_buffer.operands[0], defining_op(to_buffer.operands[0])
+    is_lent = maker is not None and maker.name == TO_TENSOR and "writable" in maker.attributes
+    return not ("read_only" in to_buffer.attributes or is_lent or is_undefined(tensor))
+
+
+def _is_opaque(function: Function, tensor: ir.Value) -> bool:
+    maker = defining_op(viewed(tensor))
+    return maker is not None and stays_on_tensors(function, maker)
+
+
+def _uncast(buffer: ir.Value) -> ir.Value:
+    op = defining_op(buffer)
+    is_cast = op is not None and op.name == "memref.cast" and op.operands[0].type.has_rank
+    return op.operands[0] if op is not None and is_cast else buffer
+
+
+def _can_be_cast(given: ir.Type, wanted: ir.Type) -> bool:
+    have, want = Layout.of(given), Layout.of(wanted)
+    fits = given == wanted or bool(have and want and have.implies(want))
+    return fits and memory_space_of(given) == memory_space_of(wanted)
