@@ -19,6 +19,7 @@ from pydps._report.journal import FullJournal, Journal
 from pydps._run import Run
 from pydps._stages.bufferize import bufferize
 from pydps._stages.bufferize.global_tensors import lower_global_tensors
+from pydps._stages.bufferize.respellings import unmask_writes
 from pydps._stages.bufferize.wrapped_buffers import settle_wrapped_buffers
 from pydps._stages.buffers import erase_tags
 from pydps._stages.free_guards import decide_free_guards
@@ -77,6 +78,7 @@ def _bring_onto_buffers(run: Run, program: Program, journal: Journal) -> None:
     with run.stage("lower"):
         respell_temporaries(program)
         surveys = survey_functions(program, journal)
+        unmask_writes(surveys)
         for function, argument in assign_ownership(program):
             journal.note("pure-destination", function, argument=argument)
         settle_wrapped_buffers(program, surveys)
@@ -110,7 +112,8 @@ def _mark(run: Run, program: Program, journal: Journal) -> None:
     with run.stage("plan frees"):
         journal.record_output(models)
         for model in models.values():
-            free_undecided_results(program.ledger, model)
+            for node in free_undecided_results(program.ledger, model):
+                journal.note("may-leak", model.function, node)
         erase_tags(program.ledger)
         for model in models.values():
             plan_frees(model, Marks(program.ledger))

@@ -10,7 +10,6 @@ from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.recorder import Reader, Recorder
 from pydps._analysis.regions import WHOLE
 from pydps._analysis.views import add_child
-from pydps._mlir.layouts import element_bytes
 from pydps._mlir.ops import is_buffer
 
 
@@ -31,7 +30,9 @@ def _allocation(recorder: Recorder, node: Node) -> None:
     if alignment := op.attributes.get("alignment"):
         storage.alignment = alignment.value
     if isinstance(element := value.type.element_type, ir.VectorType):
-        storage.rely_on_alignment(node, element_bytes(element) or 1)
+        storage.rely_on_alignment(
+            node, recorder.model.function.data_layout.needed_alignment(element)
+        )
 
 
 def _dealloc(recorder: Recorder, node: Node) -> None:

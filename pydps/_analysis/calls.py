@@ -54,11 +54,30 @@ def read_return(recorder: Recorder, node: Node) -> None:
     recorder.model.returns.append(node)
     for number, value in enumerate(node.op.operands):
         if is_buffer(value.type):
-            recorder.typed_operand(node, number, READ | HAND_OVER)
+            storage = recorder.typed_operand(node, number, READ | HAND_OVER).storage
+            function = recorder.model.function.op
+            storage.rely_on_alignment(*promised_alignment(node, function, "res_attrs", number))
+
+
+def promised_alignment(
+    node: Node, op: ir.Operation, attributes: str, number: int
+) -> tuple[Node | None, int]:
+    """The alignment that LLVM is told an argument or a result has; with `node`, if there is one."""
+    lists = op.attributes.get(attributes)
+    if lists is None or number >= len(lists) or "llvm.align" not in lists[number]:
+        return None, 1
+    return node, getattr(lists[number]["llvm.align"], "value", 1)
 
 
 def read_call(recorder: Recorder, node: Node) -> None:
     callee = recorder.model.function.callee_of(node.op)
+    for holder in (node.op, callee.op) if callee else ():
+        for number, value in (
+            enumerate(node.op.operands) if "arg_attrs" in holder.attributes else ()
+        ):
+            if is_buffer(value.type):
+                promise = promised_alignment(node, holder, "arg_attrs", number)
+                recorder.view(value, node).storage.rely_on_alignment(*promise)
     if callee is None or callee.summary is None:
         effects = callee and recorder.program.declared.functions.get(callee.name)
         if effects:
@@ -72,6 +91,9 @@ def read_call(recorder: Recorder, node: Node) -> None:
     actuals = {key: _read_use(recorder, node, key, use) for key, use in uses.items()}
     site = CallSite(node, callee, actuals)
     recorder.model.calls.append(site)
+    recorder.model.tasks |= callee.summary.tasks
+    if callee.summary.may_stop:
+        recorder.may_stop(node)
     _read_results(recorder, site, callee.summary)
 
 
@@ -101,7 +123,7 @@ def in_callers_terms(model: Model, site: CallSite, expr: Expr) -> Expr:
         value = site.node.op.operands[ir.BlockArgument(atom.value).arg_number]
         return model.indices.of(value) if atom.axis is None else model.views[value].shape[atom.axis]
 
-    return model.symbols.substitute(expr, actual)
+    return model.symbols.unless_wrapping(model.symbols.substitute(expr, actual))
 
 
 def _read_results(recorder: Recorder, site: CallSite, summary: Summary) -> None:
@@ -138,7 +160,8 @@ def summarize(model: Model) -> Summary:
     uses = {key: _use_of(model, storage) for key, storage in model.shared.items()}
     numbering = {storage: number for number, storage in enumerate(model.storages)}
     count = len(model.function.result_types)
-    return Summary(uses, tuple(_returned(model, number, numbering) for number in range(count)))
+    results = tuple(_returned(model, number, numbering) for number in range(count))
+    return Summary(uses, results, bool(model.stops), frozenset(model.tasks))
 
 
 def _use_of(model: Model, storage: Storage) -> Use:
@@ -193,7 +216,7 @@ def _returned(model: Model, number: int, numbering: dict[Storage, int]) -> Retur
         whole_argument=choice.storage.key if choice and is_argument else None,  # type: ignore[arg-type]
         numbers=tuple(_from_arguments(model, along_axis) for along_axis in sizes),
         is_window=any(view.may_be_a_window() for view in views),
-        may_repeat=any(storage.may_repeat for view in views for storage in view.storage.lineage()),
+        may_repeat=any(s.may_repeat or s.repeats for v in views for s in v.storage.lineage()),
         alignment=max((storage.alignment for storage in roots), default=1),
     )
 

@@ -223,7 +223,7 @@ class _Tangle:
         for carrier in self._inner:
             place = slot_place(carrier)
             for root in carrier.inner_allocations():
-                if not (place and root.is_temporary) or root.hand_overs:
+                if not (place and root.kind is Kind.HEAP) or root.hand_overs:
                     return False
                 if _may_run_again(root.view.place, place):
                     return False

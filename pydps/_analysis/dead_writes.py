@@ -5,17 +5,17 @@ from __future__ import annotations
 from bisect import bisect_left
 
 from pydps._analysis.functions import Overlap
-from pydps._analysis.model import CERTAIN, FREE, KILL, READ, Access, Kind, position_of
+from pydps._analysis.model import CERTAIN, FREE, KILL, READ, Access, Kind, Model, position_of
 from pydps._analysis.overlap import Overlaps
 from pydps._analysis.regions import are_disjoint, covers
 
 _MAX_LOOKAHEAD = 64
 
 
-def chance_of_being_read(overlaps: Overlaps, write: Access) -> Overlap:
+def chance_of_being_read(model: Model, overlaps: Overlaps, write: Access) -> Overlap:
     """Whether what `write` leaves may be read before it is overwritten, or its buffer dies."""
     storage, node = write.storage, write.node
-    if storage.kind is Kind.ALIAS:
+    if storage.kind is Kind.ALIAS or model.repeats(storage):
         return Overlap.MAYBE
     start = bisect_left(storage.accesses, node.position, key=position_of)
     following = storage.accesses[start : start + _MAX_LOOKAHEAD]

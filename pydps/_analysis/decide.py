@@ -45,7 +45,8 @@ class Plan:
         return overlap is not Overlap.MAYBE
 
     def is_unread(self, copy: Transfer) -> bool:
-        return self.rules_out(chance_of_being_read(self.setting.overlaps, copy.target), copy.node)
+        chance = chance_of_being_read(self.setting.model, self.setting.overlaps, copy.target)
+        return self.rules_out(chance, copy.node)
 
     def drop(self, copy: Transfer) -> None:
         self.idle.append(copy)

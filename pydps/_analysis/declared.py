@@ -88,7 +88,7 @@ def _effects(where: str, entry: Any) -> Effects:
         raise ValueError(f"{' and '.join(_SWITCHES)} in {where} must be true or false")
     views = tuple(entry.get("views", ()))
     # A view's type is tied to its source's in a way that pydps cannot know.
-    return Effects(operands, None, views, any_layout and not views, needs_alignment)
+    return Effects(operands, None, views, any_layout and not views, needs_alignment, may_stop=True)
 
 
 def _check_keys(where: str, table: Any, known: tuple[str, ...]) -> None:

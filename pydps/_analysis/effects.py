@@ -35,8 +35,7 @@ _PURE_OPS = frozenset(
     }
 )
 # These touch no memory either, but a run can tell that they ran.
-_STOPS = frozenset({"cf.assert", "ub.unreachable"})
-_PRINTS = frozenset({"vector.print"})
+_OBSERVABLE_OPS = frozenset({"ub.unreachable", "vector.print"})
 
 # Narrows an access to the elements that the op touches.
 Footprint = Callable[[Recorder, Access, ir.Operation, int], None]
@@ -51,6 +50,10 @@ class Effects:
     views: tuple[int, ...] = ()
     takes_any_layout: bool = True
     needs_alignment: bool = False
+    # The run may not get past it, so it may be what makes the ops after it safe.
+    may_stop: bool = False
+    # Threads may use it to take turns with other memory.
+    synchronizes: bool = False
 
 
 def _starts(recorder: Recorder, op: ir.Operation, number: int, view: View) -> list[Expr]:
@@ -112,10 +115,11 @@ EFFECTS: dict[str, Effects] = {
     "affine.store": Effects({1: OVERWRITE}, _element),
     "affine.vector_load": Effects({0: READ}, _vector),
     "affine.vector_store": Effects({1: OVERWRITE}, _vector),
+    "cf.assert": Effects({}, may_stop=True),
     "linalg.softmax": Effects({0: READ, 1: OVERWRITE}),
-    "memref.atomic_rmw": Effects({1: READ | WRITE}, _element),
+    "memref.atomic_rmw": Effects({1: READ | WRITE}, _element, synchronizes=True),
     "memref.dim": Effects({0: USE}),
-    "memref.generic_atomic_rmw": Effects({0: READ | WRITE}, _element),
+    "memref.generic_atomic_rmw": Effects({0: READ | WRITE}, _element, synchronizes=True),
     "memref.load": Effects({0: READ}, _element),
     "memref.prefetch": Effects({0: USE}),
     "memref.rank": Effects({0: USE}),
@@ -139,7 +143,7 @@ EFFECTS: dict[str, Effects] = {
 def is_harmless(op: ir.Operation) -> bool:
     """Whether it is known to touch no memory."""
     name = op.name
-    if not (name in _PURE_OPS or name in _STOPS or name.startswith(_PURE_DIALECTS)):
+    if not (name in _PURE_OPS or name in _OBSERVABLE_OPS or name.startswith(_PURE_DIALECTS)):
         return False
     if name in _ALWAYS_SCALAR:
         return True
@@ -149,18 +153,18 @@ def is_harmless(op: ir.Operation) -> bool:
 
 def only_computes(op: ir.Operation) -> bool:
     """Whether it is known to do nothing but give its results."""
-    return op.name not in _STOPS and op.name not in _PRINTS and is_harmless(op)
+    return op.name not in _OBSERVABLE_OPS and is_harmless(op)
 
 
 # The commonest ops in the bodies of linalg ops; they cannot take a buffer.
-_ALWAYS_SCALAR = frozenset(
-    {"arith.addf", "arith.cmpf", "arith.divf", "arith.mulf", "arith.subf", "linalg.yield"}
-)
+_ALWAYS_SCALAR = frozenset({"arith.addf", "arith.cmpf", "arith.divf", "arith.mulf", "arith.subf"})
 
 
 def read_effects(recorder: Recorder, node: Node, op: ir.Operation, effects: Effects) -> None:
     """Record `op`, which is the op of `node` or else one in its body."""
     accesses = {}
+    if effects.may_stop:
+        recorder.may_stop(node)
     for number, value in enumerate(op.operands):
         if not is_buffer(value.type):
             continue
@@ -176,6 +180,8 @@ def read_effects(recorder: Recorder, node: Node, op: ir.Operation, effects: Effe
             effects.footprint(recorder, access, op, number)
         elif effects.footprint in (_vector, _scattered):
             _scattered(recorder, access, op, number)
+        if effects.synchronizes and not all(s.is_local for s, _ in access.storage.backing()):
+            recorder.meet_other_code(node)
         if not effects.takes_any_layout:
             access.view.needs_type = node
         if alignment := op.attributes.get("alignment"):

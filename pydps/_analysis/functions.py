@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from mlir import ir
@@ -13,6 +14,7 @@ from mlir import ir
 from pydps._analysis.convention import RESULT, RESULT_DIMS, WORKSPACE
 from pydps._analysis.graphs import components
 from pydps._analysis.symbolic import Expr
+from pydps._mlir.elements import DataLayout
 from pydps._mlir.ops import nested_ops, ops_in
 
 # The ops of these dialects name no function, so their attributes need no search.
@@ -49,6 +51,10 @@ class Returned(NamedTuple):
 class Summary(NamedTuple):
     uses: Mapping[Hashable, Use]
     results: tuple[Returned, ...]
+    # It may not return.
+    may_stop: bool = False
+    # The names of the ops whose regions may still be running when it returns.
+    tasks: frozenset[str] = frozenset()
 
     def is_fresh(self, number: int) -> bool:
         """The result is a new allocation that only this result leads to."""
@@ -90,6 +96,8 @@ class Function:
     out_params: dict[int, list[Expr]] = field(default_factory=dict)
     # For each result that is to be computed in an argument, that argument.
     donations: dict[int, int] = field(default_factory=dict)
+    # The tensor arguments among those.
+    tensor_homes: set[int] = field(default_factory=set)
     tensor_results: set[int] = field(default_factory=set)
     # Tensor results that are an argument, untouched.
     passed_through: dict[int, int] = field(default_factory=dict)
@@ -99,6 +107,10 @@ class Function:
     overlaps: dict[frozenset[Hashable], Overlap] = field(default_factory=dict)
     # The arguments for which such a call may pass a view that repeats elements.
     repeating: set[Hashable] = field(default_factory=set)
+
+    @cached_property
+    def data_layout(self) -> DataLayout:
+        return DataLayout.at(self.op)
 
     @property
     def has_body(self) -> bool:

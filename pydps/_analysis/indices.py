@@ -41,7 +41,7 @@ class Indices:
             atoms = atoms_of(expr or 0)
             if expr is None or len(atoms) > _MAX_TERMS or any(a.depth > _MAX_DEPTH for a in atoms):
                 expr = self._symbols.leaf(value).expr
-            self._known[value] = expr
+            self._known[value] = expr = self._symbols.unless_wrapping(expr)
         return expr
 
     def inputs(self, op: ir.Operation, first: int, end: int | None = None) -> list[Input]:
@@ -92,6 +92,9 @@ class Indices:
         return self._symbols.apply(recipe, operands)
 
     def _of_affine(self, expr: ir.AffineExpr, values: list[Expr], dims: int) -> Expr:
+        return self._symbols.unless_wrapping(self._evaluated(expr, values, dims))
+
+    def _evaluated(self, expr: ir.AffineExpr, values: list[Expr], dims: int) -> Expr:
         if isinstance(expr, ir.AffineConstantExpr):
             return int(expr.value)
         if isinstance(expr, ir.AffineDimExpr):

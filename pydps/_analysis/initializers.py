@@ -14,6 +14,7 @@ from pydps._analysis.model import (
 from pydps._analysis.order import Node
 from pydps._analysis.proposal import Proposal
 from pydps._analysis.regions import are_disjoint
+from pydps._analysis.speculation import is_in_bounds
 
 _MIN_ROOM = 1e-6
 
@@ -29,6 +30,8 @@ def movable_initializer(proposal: Proposal, node: Node) -> list[Access] | None:
         [fill.value] if fill else [], node, birth
     ):
         return None
+    if setting.model.stop_between(birth.position, node.position) and not _cannot_fail(accesses):
+        return None
     earlier = {moved[0].node for moved in proposal.initializers}
     for access in accesses:
         storage = access.storage
@@ -36,7 +39,7 @@ def movable_initializer(proposal: Proposal, node: Node) -> list[Access] | None:
         if storage is proposal.temporary or setting.motion.obstacle(access.view, birth):
             return None
         touched = setting.overlaps.touched(storage, clashing, birth.position, node.position)
-        if storage.kind is Kind.ALIAS or touched is Overlap.MAYBE:
+        if storage.kind is Kind.ALIAS or touched is Overlap.MAYBE or setting.model.repeats(storage):
             return None
         proposal.assumes_no_overlap |= touched is Overlap.ASSUMED_NOT
         for passed in between(storage.accesses, birth.position, node.position):
@@ -48,3 +51,9 @@ def movable_initializer(proposal: Proposal, node: Node) -> list[Access] | None:
             ):
                 return None
     return None if copy and copy.source.storage is proposal.home else accesses
+
+
+def _cannot_fail(accesses: list[Access]) -> bool:
+    """Whether the op is right even where an assertion before it would not have held."""
+    has_one_shape = len({access.view.shape for access in accesses}) == 1
+    return has_one_shape and all(is_in_bounds(access.region) for access in accesses)

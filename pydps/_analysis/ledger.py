@@ -23,6 +23,8 @@ class Ledger:
     fresh_copies: set[int] = field(default_factory=set)
     # Allocations that nobody frees unless pydps does, even if their address is captured.
     owed_frees: set[ir.Value] = field(default_factory=set)
+    # Each alloca that was split off another, with the block that the first one was in.
+    split_allocas: dict[ir.Value, ir.Block] = field(default_factory=dict)
     # Retired ops whose operand is a join that the input had on buffers, not on tensors.
     reference_tags: list[ir.Operation] = field(default_factory=list)
     # Retired ops whose operand is a join that owns the buffer that it receives.

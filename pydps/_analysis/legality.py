@@ -11,6 +11,7 @@ from pydps._analysis.model import (
     WRITE,
     Access,
     Kind,
+    Model,
     Storage,
 )
 from pydps._analysis.order import Node
@@ -19,7 +20,7 @@ from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.regions import WHOLE, are_same
 from pydps._analysis.routes import Route, retyping, route_between
 from pydps._analysis.speculation import always_fits, runs_whenever
-from pydps._mlir.layouts import element_bytes, memory_space_of
+from pydps._mlir.layouts import memory_space_of
 
 _MAX_INITIALIZERS = 4
 
@@ -77,26 +78,35 @@ def _only_restores(proposal: Proposal, write: Access) -> bool:
 
 
 def elements_are_distinct(proposal: Proposal) -> Refusal | None:
-    """A view may repeat elements, as a broadcast does."""
-    layout = proposal.other.view.layout
-    may_repeat = proposal.repeats_elements or (layout is not None and 0 in layout.strides)
-    for storage in () if layout and layout.is_dense else proposal.home.lineage():
+    """A view may repeat elements, as a broadcast does. Then one write changes several."""
+    home, layout = proposal.home, proposal.other.view.layout
+    repeats = proposal.setting.model.repeats(home)
+    if repeats and (
+        write := next((a for a in home.accesses if _is_other_write(proposal, a)), None)
+    ):
+        return Refusal(Reason.OVERWRITTEN, write.node)
+    may_repeat = proposal.repeats_elements or (layout is not None and layout.overlaps_itself)
+    if not (layout and layout.is_dense):
         # Of a view whose strides only the run tells, the program's own write is taken as proof.
-        may_repeat |= storage.may_repeat and not proposal.other.effect & WRITE
-        may_repeat |= storage.key in proposal.setting.model.function.repeating
-    write = _first_new_write(proposal) if may_repeat else None
-    return Refusal(Reason.READ_ONLY, write) if write else None
+        is_unproved = not proposal.other.effect & WRITE
+        may_repeat |= repeats or (is_unproved and any(s.may_repeat for s in home.lineage()))
+    new_write = _first_new_write(proposal) if may_repeat else None
+    return Refusal(Reason.READ_ONLY, new_write) if new_write else None
+
+
+def _is_other_write(proposal: Proposal, access: Access) -> bool:
+    return bool(access.effect & WRITE) and access is not proposal.other
 
 
 def home_fits_on_every_path(proposal: Proposal) -> Refusal | None:
-    own, node = proposal.own, proposal.own.node
-    symbols = proposal.setting.model.symbols
-    if proposal.birth.scope is node.scope or always_fits(
-        own, proposal.other, proposal.axes, symbols
-    ):
+    model, node = proposal.setting.model, proposal.own.node
+    is_straight = proposal.birth.scope is node.scope
+    if is_straight and not model.stop_between(proposal.birth.position, node.position):
+        return None
+    if always_fits(proposal.own, proposal.other, proposal.axes, model.symbols):
         return None
     for access in proposal.accesses:
-        if access.effect & (READ | WRITE) and not runs_whenever(node, access.node):
+        if access.effect & (READ | WRITE) and not runs_whenever(model, node, access.node):
             return Refusal(Reason.CONDITIONAL, access.node)
     return None
 
@@ -152,17 +162,17 @@ def layouts_are_allowed(proposal: Proposal) -> Refusal | None:
     return None
 
 
-def relies_on_alignment(storage: Storage) -> bool:
+def relies_on_alignment(model: Model, storage: Storage) -> bool:
     """On more than any buffer of its elements has."""
     if not storage.needs_alignment:
         return False
     element = storage.view.value.type.element_type
-    return hasattr(element, "shape") or storage.alignment > (element_bytes(element) or 0)
+    return storage.alignment > model.function.data_layout.given_alignment(element)
 
 
 def alignment_is_kept(proposal: Proposal) -> Refusal | None:
     temporary, home, layout = proposal.temporary, proposal.home, proposal.route.layout
-    if not relies_on_alignment(temporary):
+    if not relies_on_alignment(proposal.setting.model, temporary):
         return None
     function = proposal.setting.model.function
     is_recorded = home.key in function.out_params and not function.is_called

@@ -8,14 +8,14 @@ from pydps._analysis.graphs import post_order
 from pydps._analysis.model import FREE, HAND_OVER, Storage, View
 from pydps._analysis.order import Node, Scope, dominates, lifted
 from pydps._analysis.symbolic import estimate
-from pydps._mlir.layouts import element_bytes
+from pydps._mlir.elements import DataLayout
 
 # What each dynamic size counts as in estimates and reports.
 NOMINAL_SIZE = 4
 
 
 def estimated_bytes(view: View) -> int:
-    total = element_bytes(view.value.type.element_type) or 0
+    total = DataLayout().size(view.value.type.element_type) or 0
     for size in view.shape:
         total *= size if isinstance(size, int) else max(estimate(size, NOMINAL_SIZE), 0)
     return total

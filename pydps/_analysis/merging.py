@@ -38,8 +38,9 @@ def merge(proposal: Proposal, pattern: str) -> Placement:
     hosts = [root for root, _ in home.backing() if root.is_local and not root.pin]
     transfer = proposal.own.node if is_silent else None
     placement = Placement(temporary.view, _attach(proposal), frees, pattern, transfer, hosts)
-    if relies_on_alignment(temporary) and isinstance(home.key, int):
-        placement.required_alignment = (home.key, temporary.alignment)
+    alignment = temporary.alignment if relies_on_alignment(setting.model, temporary) else 1
+    if alignment > 1 and isinstance(home.key, int):
+        placement.required_alignment = (home.key, alignment)
     for access in temporary.frees:
         access.effect = USE
     if is_silent:
@@ -47,13 +48,14 @@ def merge(proposal: Proposal, pattern: str) -> Placement:
         setting.transfers.pop(proposal.own.node, None)
         proposal.own.effect = proposal.other.effect = USE
     for root, _ in home.backing():
-        _inherit_constraints(root, temporary)
+        root.needs_identity = root.needs_identity or temporary.needs_identity
+        root.rely_on_alignment(temporary.needs_alignment, alignment)
     home.be_born_by(proposal.birth)
     if proposal.axes is None:
         _join(proposal)
     else:
         temporary.kind, temporary.birth = Kind.ALIAS, None
-        temporary.may_repeat = proposal.repeats_elements
+        temporary.may_repeat = temporary.repeats = proposal.repeats_elements
         temporary.sources, temporary.frees = [proposal.other], []
         home.aliases.append(temporary)
         mirror(temporary, temporary.accesses)
@@ -103,13 +105,6 @@ def step_inputs(step: Step, symbols: Symbols) -> list[Input]:
         open_strides = [axis for axis, stride in enumerate(step.layout.strides) if stride is None]
         sizes += [symbols.product(step.sizes[axis + 1 :]) for axis in open_strides]
     return [Input(number, size, None) for number, size in enumerate(sizes, start=1)]
-
-
-def _inherit_constraints(home: Storage, temporary: Storage) -> None:
-    home.needs_identity = home.needs_identity or temporary.needs_identity
-    home.rely_on_alignment(
-        temporary.needs_alignment, temporary.alignment if relies_on_alignment(temporary) else 1
-    )
 
 
 def _join(proposal: Proposal) -> None:

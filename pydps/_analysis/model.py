@@ -108,6 +108,8 @@ class Storage:
     is_writable: bool = True
     # Two of its elements may be the same bytes.
     may_repeat: bool = False
+    # Its strides show that they are. Otherwise, a program that writes it vouches that they are not.
+    repeats: bool = False
     # It may be only a part of an allocation, so its base tells more than its elements do.
     is_window: bool = False
     is_defined_on_entry: bool = False
@@ -175,6 +177,9 @@ class Storage:
             for source in alias.sources
             if source.storage.kind is not Kind.ALIAS
         }
+        # A view that counts from the base may reach beyond the part that it was made from.
+        if any(alias.needs_identity for alias in self.lineage() if alias.kind is Kind.ALIAS):
+            return list({(storage, WHOLE): None for storage, _ in found})
         return list(found)
 
     def family(self) -> list[Storage]:
@@ -330,6 +335,10 @@ class Model:
     returns: list[Node] = field(default_factory=list)
     # Allocations and copies of a kind that the model does not describe.
     left_alone: list[Node] = field(default_factory=list)
+    # The ops that the run may not get past, in order.
+    stops: list[Node] = field(default_factory=list)
+    # The names of the ops whose regions may outlive the function.
+    tasks: set[str] = field(default_factory=set)
     # It stores a buffer's address in memory, where any function may find it later.
     stores_buffers: bool = False
 
@@ -351,6 +360,17 @@ class Model:
                 return self.body.scopes[0].entry
             op = op.parent.operation
         return node
+
+    def stop_between(self, start: float, end: float) -> Node | None:
+        """The first op from `start` on, and before `end`, that the run may not get past."""
+        first = bisect_left(self.stops, start, key=lambda node: node.position)
+        stop = self.stops[first] if first < len(self.stops) else None
+        return stop if stop and stop.position < end else None
+
+    def repeats(self, storage: Storage) -> bool:
+        """Whether two elements with different indices are known to be able to share bytes."""
+        repeating = self.function.repeating
+        return any(each.repeats or each.key in repeating for each in storage.lineage())
 
     def temporaries(self) -> list[Storage]:
         return [storage for storage in self.storages if storage.is_temporary and not storage.home]

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from pydps._analysis.model import Access, Input, Kind, Model, Query, Storage, View
 from pydps._analysis.order import Node, dominates, enclosing_scopes, meet
-from pydps._analysis.symbolic import leaves_of, may_trap
+from pydps._analysis.speculation import runs_whenever
+from pydps._analysis.symbolic import leaves_of, may_trap, sole_atom
 
 
 @dataclass
@@ -36,22 +37,27 @@ class Motion:
         for step, target in _climb(view, place):
             if step.inputs is None:
                 return step.place
-            if (
-                step.parent is None
-                and target.scope is not step.place.scope
-                and _is_tied(step.storage)
-            ):
+            if step.parent is None and self._is_tied(step, target):
                 return step.place
             if blocker := self.input_obstacle(step.inputs, step.place, target):
                 return blocker
         return None
+
+    def _is_tied(self, allocation: View, target: Node) -> bool:
+        """Whether the allocation must not run at `target`."""
+        storage, place = allocation.storage, allocation.place
+        is_guarded = storage.is_temporary and not runs_whenever(self.model, place, target)
+        # What guards it may be a check that it fits on the stack, or that its size makes sense.
+        if is_guarded and (storage.kind is Kind.STACK or not _has_real_sizes(allocation)):
+            return True
+        return target.scope is not place.scope and _is_freed_with_its_scope(storage)
 
     def input_obstacle(self, inputs: Iterable[Input], source: Node, target: Node) -> Node | None:
         """An operand that cannot be computed at `target`."""
         for scalar in inputs:
             if scalar.definition and dominates(scalar.definition, target, strictly=True):
                 continue
-            if may_trap(scalar.expr) and source.scope is not target.scope:
+            if may_trap(scalar.expr) and not runs_whenever(self.model, source, target):
                 return scalar.definition or source
             definitions = map(self.model.definition_of, leaves_of(scalar.expr))
             late = [node for node in definitions if not dominates(node, target, strictly=True)]
@@ -110,7 +116,15 @@ def _climb(view: View | None, place: Node) -> Iterator[tuple[View, Node]]:
         view = view.parent
 
 
-def _is_tied(storage: Storage) -> bool:
+def _has_real_sizes(allocation: View) -> bool:
+    """Whether each size is a constant, or that of a buffer which exists."""
+    return all(
+        size >= 0 if isinstance(size, int) else (atom := sole_atom(size)) and atom.axis is not None
+        for size in allocation.shape
+    )
+
+
+def _is_freed_with_its_scope(storage: Storage) -> bool:
     """Someone else frees the allocation, once for each run of the scope that it is in."""
     if storage.kind is Kind.STACK:
         holders = (scope.construct.node for scope in enclosing_scopes(storage.view.place))

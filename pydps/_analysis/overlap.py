@@ -42,6 +42,9 @@ class Overlaps:
                 return Overlap.MAYBE
             if left.kind is Kind.UNKNOWN and right.kind is Kind.ARGUMENT:
                 return Overlap.NEVER if right.key in self._function.out_params else Overlap.MAYBE
+            # The op may be a barrier or a lock, at which other threads take their turn.
+            if right.kind is Kind.ARGUMENT and not self._is_ours_alone(right):
+                return Overlap.MAYBE
         if left.is_local or right.is_local or Kind.ARGUMENT not in (left.kind, right.kind):
             return Overlap.NEVER
         if self._function.is_address_taken:
@@ -50,6 +53,12 @@ class Overlaps:
         if left.key in self._exclusive or right.key in self._exclusive:
             return inside
         return max(inside, self._outside)
+
+    def _is_ours_alone(self, argument: Storage) -> bool:
+        """Whether it holds a result, scratch or a tensor, which no other thread may change."""
+        function = self._function
+        kinds = (self._exclusive, function.read_only, function.clobberable, function.tensor_homes)
+        return any(argument.key in numbers for numbers in kinds)
 
     def rivals(self, storage: Storage) -> list[tuple[Storage, Overlap]]:
         """The other storage that may overlap `storage`, which is not an alias."""
@@ -109,11 +118,18 @@ class Overlaps:
     def _may_repeat(self, access: Access) -> bool:
         layout, lineage = access.view.layout, access.storage.lineage()
         is_open = layout is not None and not layout.is_dense
-        return is_open and any(s.may_repeat or s.key in self._function.repeating for s in lineage)
+        return is_open and (
+            any(s.may_repeat for s in lineage) or self._model.repeats(access.storage)
+        )
 
     def _of_accesses(self, left: Access, right: Access) -> Overlap:
         if left.storage is right.storage:
-            return Overlap.NEVER if are_disjoint(left.region, right.region) else Overlap.MAYBE
+            is_apart = are_disjoint(left.region, right.region)
+            return (
+                Overlap.NEVER
+                if is_apart and not self._model.repeats(left.storage)
+                else Overlap.MAYBE
+            )
         for new, old in ((left.storage, right.storage), (right.storage, left.storage)):
             if new.is_temporary and not new.capture and dominates(old.view.place, new.view.place):
                 return Overlap.NEVER  # What it names existed before this allocation.

@@ -144,4 +144,4 @@ def _widened(summary: Summary, previous: Summary, gives_up: bool) -> Summary:
                 max(new_result.alignment, old_result.alignment),
             )
         )
-    return Summary(uses, tuple(results))
+    return summary._replace(uses=uses, results=tuple(results))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING
 
@@ -66,6 +67,7 @@ class Recorder:
             value, storage, WHOLE, self.shape(value, sizes), self.layout(value), place
         )
         self.define(storage.view)
+        storage.repeats = bool(storage.view.layout and storage.view.layout.overlaps_itself)
         if kind is Kind.RECEIVED:
             self.access(place, storage.view, OVERWRITE)  # Unlike an allocation, it has contents.
         return storage
@@ -158,12 +160,20 @@ class Recorder:
         view.needs_type = node
         view.storage.capture = view.storage.capture or Refusal(reason, node)
 
+    def meet_other_code(self, node: Node) -> None:
+        """Here, code elsewhere or on another thread may touch all that it can reach."""
+        self.access(node, self.shared(Kind.WORLD).view, READ | WRITE)
+
+    def may_stop(self, node: Node) -> None:
+        insort(self.model.stops, node, key=lambda stop: stop.position)
+
     def unknown_op(self, node: Node) -> None:
         """It reads, writes and keeps each buffer that it gets, and any that unknown code knows."""
         for number, value in enumerate(node.op.operands):
             if is_buffer(value.type):
                 self.capture(node, self.operand(node, number, READ | WRITE).view)
-        self.access(node, self.shared(Kind.WORLD).view, READ | WRITE)
+        self.meet_other_code(node)
+        self.may_stop(node)
         for result in node.op.results:
             if is_buffer(result.type):
                 self.unknown(result, node)

@@ -40,6 +40,8 @@ class Outcome:
     returned: dict[int, Reason] = field(default_factory=dict)
     # The out-params that get a copy of what was a reference.
     copied_references: list[int] = field(default_factory=list)
+    # Those among them that may be a buffer of which nobody knows who frees it.
+    of_unknown_origin: list[int] = field(default_factory=list)
     # Donated results whose dynamic sizes only the user knows to be those of the argument.
     unproved_donations: list[int] = field(default_factory=list)
 
@@ -51,6 +53,10 @@ class Outcome:
     @property
     def changes_signature(self) -> bool:
         return len(self.kept) < self.count
+
+    @property
+    def copies_unknown_buffers(self) -> bool:
+        return any(number in self.out_params for number in self.of_unknown_origin)
 
     def returned_by_new_number(self) -> dict[int, Reason]:
         return {self.kept.index(number): reason for number, reason in self.returned.items()}
@@ -120,15 +126,25 @@ def _by_callee(model: Model, has_stored_buffers: bool) -> Outcome:
             outcome.dropped[number] = argument
         elif layout is None or any(stride and stride < 0 for stride in layout.strides):
             outcome.returned[number] = Reason.UNSUPPORTED_TYPE
-        elif has_stored_buffers and result.is_captured and number not in function.tensor_results:
-            outcome.returned[number] = Reason.RETURNED  # It must outlive the call.
+        elif number not in function.tensor_results and _must_outlive_call(
+            model, result, has_stored_buffers
+        ):
+            outcome.returned[number] = Reason.RETURNED
         elif sizes is None:
             outcome.returned[number] = Reason.DATA_DEPENDENT_SIZE
         else:
             outcome.out_params[number] = sizes
             if number not in function.tensor_results and _is_reference(model, number):
                 outcome.copied_references.append(number)
+                outcome.of_unknown_origin += [number] if Kind.UNKNOWN in result.shared else []
     return outcome
+
+
+def _must_outlive_call(model: Model, result: Returned, has_stored_buffers: bool) -> bool:
+    """Whether the buffer may be found in memory later, or a task may not be done with it."""
+    is_known_elsewhere = result.is_captured or Kind.UNKNOWN in result.shared
+    is_in_use = "async.execute" in model.tasks and (is_known_elsewhere or bool(result.shared))
+    return is_in_use or (has_stored_buffers and is_known_elsewhere)
 
 
 def dynamic_sizes(model: Model, result: Returned, layout: Layout) -> list[Expr] | None:

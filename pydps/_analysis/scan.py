@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from mlir import ir
 
 from pydps._analysis.buffers import BUFFER_READERS
-from pydps._analysis.calls import agreed, read_call, read_return
+from pydps._analysis.calls import agreed, promised_alignment, read_call, read_return
 from pydps._analysis.effects import EFFECTS, is_harmless, read_effects
 from pydps._analysis.functions import Function
 from pydps._analysis.graphs import in_running_order
@@ -19,6 +19,7 @@ from pydps._analysis.order import Construct, Node, Scope, dominates
 from pydps._analysis.recorder import Reader, Recorder
 from pydps._analysis.settle import settle
 from pydps._analysis.symbolic import Expr, leaves_of
+from pydps._analysis.tasks import ends_in_its_block
 from pydps._analysis.views import VIEW_READERS
 from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic
@@ -158,6 +159,7 @@ class _Scanner(Recorder):
         storage.is_writable = number not in function.read_only
         storage.is_defined_on_entry = number not in function.out_params
         storage.is_live_on_exit = number not in function.clobberable
+        storage.rely_on_alignment(*promised_alignment(place, function.op, "arg_attrs", number))
 
     def _read_op(self, node: Node) -> None:
         op = node.op
@@ -176,7 +178,10 @@ class _Scanner(Recorder):
             read_return(self, node)
         elif not (self._is_read_as_join(node) or is_harmless(op) or self._read_from_table(node)):
             self.unknown_op(node)
+            if name == "linalg.yield":
+                self.model.stores_buffers = True
             if blocks_of(op):
+                self.model.tasks |= set() if ends_in_its_block(op) else {name}
                 self._read_regions(node, is_opaque=True)
 
     def _is_read_as_join(self, node: Node) -> bool:

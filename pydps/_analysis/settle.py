@@ -14,11 +14,15 @@ from pydps._analysis.model import (
     Kind,
     Model,
     Storage,
+    between,
     position_of,
 )
-from pydps._analysis.order import Construct, Node, meet, outside_loops
+from pydps._analysis.order import Construct, Node, lifted, meet, outside_loops
 from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.regions import WHOLE, is_static
+from pydps._mlir.layouts import memory_space_of
+
+_PRIVATE = (None, "#gpu.address_space<private>")
 
 
 def settle(model: Model) -> None:
@@ -35,6 +39,7 @@ def settle(model: Model) -> None:
                 storage.pin = storage.pin or Refusal(Reason.CARRIED, carrier.incoming[-1].node)
     if model.loops:
         find_kills(model, _writes_by_construct(model))
+    _expose_shared_memory(model)
     for storage in model.storages:
         if storage.capture:
             storage.pin, storage.is_live_on_exit = storage.capture, True
@@ -81,12 +86,20 @@ def _pass_on_constraints(alias: Storage) -> None:
         storage.rely_on_alignment(alias.needs_alignment, alias.alignment)
         if alias.frees or alias.hand_overs:
             storage.pin = storage.pin or Refusal(Reason.CARRIED, alias.sources[-1].node)
-    if alias.needs_identity:
-        # It may reach beyond the part that it was made from.
-        for storage, _ in alias.backing():
-            for access in storage.accesses:
-                if access.through is alias:
-                    access.region = WHOLE
+
+
+def _expose_shared_memory(model: Model) -> None:
+    """Outside the default space, as in a GPU's workgroup memory, threads may share an allocation.
+
+    They then meet at an op that pydps does not know, such as a barrier.
+    """
+    world = model.shared.get(Kind.WORLD)
+    for storage in model.storages if world else ():
+        place = storage.view.place
+        if world and storage.is_local and memory_space_of(storage.view.value.type) not in _PRIVATE:
+            end = max((lifted(a.node, place.scope.depth).end for a in storage.accesses), default=0)
+            for access in between(world.accesses, place.position, end)[:1]:
+                storage.capture = storage.capture or Refusal(Reason.ESCAPES, access.node)
 
 
 def _writes_by_construct(model: Model) -> dict[Construct, list[Access]]:

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pydps._analysis.graphs import post_order
-from pydps._analysis.model import Access, Kind, View
+from pydps._analysis.model import Access, Kind, Model, View
 from pydps._analysis.order import Node, Scope, dominates, enclosing_scopes
-from pydps._analysis.regions import squeezed
+from pydps._analysis.regions import Region, squeezed
 from pydps._analysis.symbolic import Symbols, at_most
 
 
@@ -29,14 +29,18 @@ def always_fits(
     if squeezed(shape) != squeezed(own.view.shape) or _claims_a_layout(other.view):
         return False
     sizes = other.view.shape if other.storage.kind is Kind.GLOBAL else other.storage.view.shape
-    for frame, box in other.region:
-        is_inside = (
-            at_most(0, s.start) and at_most(s.last + 1, n) for s, n in zip(box, frame, strict=True)
-        )
-        if not all(is_inside):
-            return False
-        sizes = tuple(span.size for span in box)
-    return symbols.product(sizes) == symbols.product(own.storage.view.shape)
+    if other.region:
+        sizes = tuple(span.size for span in other.region[-1].box)
+    is_as_big = symbols.product(sizes) == symbols.product(own.storage.view.shape)
+    return is_as_big and is_in_bounds(other.region)
+
+
+def is_in_bounds(region: Region) -> bool:
+    return all(
+        at_most(0, span.start) and at_most(span.last + 1, size)
+        for frame, box in region
+        for span, size in zip(box, frame, strict=True)
+    )
 
 
 def _claims_a_layout(view: View | None) -> bool:
@@ -45,9 +49,24 @@ def _claims_a_layout(view: View | None) -> bool:
     return view is not None
 
 
-def runs_whenever(node: Node, other: Node) -> bool:
+def runs_whenever(model: Model, node: Node, other: Node) -> bool:
     """A run that reaches `other` has reached `node`, or will."""
-    if node.scope is other.scope or dominates(node, other):
+    if dominates(node, other):
+        return True
+    return _is_on_the_way(node, other) and not _may_stop_on_the_way(model, node, other)
+
+
+def _may_stop_on_the_way(model: Model, node: Node, other: Node) -> bool:
+    start = other
+    while not start.scope.contains(node) and (holder := start.scope.construct.node):
+        start = holder
+    # In a loop of blocks, the way to `node` may lead through earlier ones.
+    is_cyclic = not start.scope.contains(node) and start.scope.repeats
+    return model.stop_between(0 if is_cyclic else start.position, node.position) is not None
+
+
+def _is_on_the_way(node: Node, other: Node) -> bool:
+    if node.scope is other.scope:
         return True
     around_other = {scope.construct: scope for scope in enclosing_scopes(other)}
     for scope in enclosing_scopes(node):

@@ -11,6 +11,10 @@ from typing import Any, NamedTuple
 from mlir import ir
 
 _ages = count()
+# `index` may have as few as 32 bits. Python's integers agree with it only below this.
+_EXACT_BELOW = 1 << 31
+# No buffer has so many elements, so a proof that gets here has passed through an overflow.
+_NEVER_REACHED = 1 << 62
 
 
 class Recipe(NamedTuple):
@@ -42,8 +46,11 @@ class Atom:
         )
         inner = [atom for operand in operands for atom in atoms_of(operand)]
         self.depth: int = 1 + max((atom.depth for atom in inner), default=0)
-        self.may_trap: bool = _divides_by_unknown(recipe, operands) or any(
-            atom.may_trap for atom in inner
+        self.is_difference: bool = recipe is not None and (
+            _is_negative(recipe) or any(map(_is_difference, operands))
+        )
+        self.may_trap: bool = recipe is not None and (
+            _may_give_nonsense(recipe, operands) or any(atom.may_trap for atom in inner)
         )
         self.lower: tuple[Expr, ...] = (0,) if axis is not None else ()
         self.upper: tuple[Expr, ...] = ()
@@ -118,18 +125,35 @@ def may_trap(expr: Expr) -> bool:
     return any(atom.may_trap for atom in atoms_of(expr))
 
 
-def _divides_by_unknown(recipe: Recipe | None, operands: tuple[Expr, ...]) -> bool:
-    """Or it divides, without sign, a difference that is then huge where it is negative."""
-    if recipe is None or not any(word in recipe.name for word in ("div", "rem", "shr")):
-        return False
-    dividend = operands[0]
-    if recipe.name.endswith("ui") and not at_most(0, dividend) and _is_difference(dividend):
+def _may_give_nonsense(recipe: Recipe, operands: tuple[Expr, ...]) -> bool:
+    verb = recipe.name.removeprefix("arith.")
+    if verb in _DIVISIONS and not (isinstance(operands[1], int) and operands[1] > 0):
         return True
-    return not (isinstance(operands[1], int) and operands[1] > 0)
+    if verb in _UNSIGNED:
+        # A difference that a guard keeps from being negative is huge elsewhere.
+        return any(_is_difference(each) and not at_most(0, each) for each in operands)
+    return verb not in _ALWAYS_SENSIBLE and verb not in _DIVISIONS
 
 
 def _is_difference(expr: Expr) -> bool:
-    return isinstance(expr, int) or min(expr.constant, *(scale for _, scale in expr.terms)) < 0
+    if isinstance(expr, int):
+        return expr < 0
+    return expr.constant < 0 or any(scale < 0 or atom.is_difference for atom, scale in expr.terms)
+
+
+def _is_negative(recipe: Recipe) -> bool:
+    is_negative_constant = any(getattr(value, "value", 0) < 0 for _, value in recipe.attributes)
+    return recipe.name == "arith.subi" or (recipe.name == "arith.constant" and is_negative_constant)
+
+
+_DIVISIONS = {
+    "ceildivsi", "ceildivui", "divsi", "divui", "floordivsi", "remsi", "remui", "shrsi", "shrui",
+}  # fmt: skip
+_UNSIGNED = {"ceildivui", "divui", "extui", "index_castui", "maxui", "minui", "remui", "shrui"}
+_ALWAYS_SENSIBLE = {
+    "addi", "andi", "cmpf", "cmpi", "constant", "extsi", "index_cast", "maxsi", "minsi", "muli",
+    "ori", "select", "shli", "subi", "trunci", "xori",
+}  # fmt: skip
 
 
 def upper_bound(expr: Expr, is_usable: Callable[[Expr], bool], fuel: int = 6) -> Expr | None:
@@ -163,7 +187,7 @@ def at_most(small: Expr, large: Expr) -> bool:
 
 def _is_nonnegative(expr: Expr, fuel: int) -> bool:
     if isinstance(expr, int):
-        return expr >= 0
+        return 0 <= expr < _NEVER_REACHED
     if expr.constant >= 0 and all(c > 0 and 0 in atom.lower for atom, c in expr.terms):
         return True
     # Trade the youngest atom for a bound of it, which may cancel against the older ones.
@@ -201,7 +225,7 @@ def estimate(expr: Expr, unknown: int) -> int:
         if atom.recipe == _PRODUCT:
             return min(prod(operands), 1 << 62)
         fold = _FOLDS.get(atom.recipe.name) if atom.recipe else None
-        return fold(*operands) if fold and operands[1] else unknown
+        return fold(*operands) if fold and (operands[1] or fold in (min, max)) else unknown
 
     return of_expr(expr)
 
@@ -228,7 +252,8 @@ class Symbols:
         if recipe == _PRODUCT:
             return self.product(operands)
         fold = _FOLDS.get(recipe.name) if recipe.type is None else None
-        if fold and isinstance(operands[0], int) and isinstance(operands[1], int) and operands[1]:
+        is_defined = fold in (min, max) or (fold and operands[1])
+        if fold and is_defined and all(isinstance(operand, int) for operand in operands):
             return fold(*operands)
         if fold in (min, max):
             for small, large in (operands, operands[::-1]):
@@ -242,6 +267,13 @@ class Symbols:
         elif fold and at_most(0, operands[0]) and at_most(1, operands[1]):
             atom.lower = (0,)
         return atom.expr
+
+    def unless_wrapping(self, expr: Expr) -> Expr:
+        """`expr`, or an atom of which nothing is known, if computing it may have wrapped around."""
+        numbers = [expr] if isinstance(expr, int) else [expr.constant, *(c for _, c in expr.terms)]
+        if all(-_EXACT_BELOW <= number < _EXACT_BELOW for number in numbers):
+            return expr
+        return self._intern(recipe=Recipe("arith.addi"), operands=(expr, 0)).expr
 
     def binary(self, name: str, left: Expr, right: Expr) -> Expr:
         return self.apply(Recipe(f"arith.{name}"), [left, right])

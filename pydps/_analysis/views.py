@@ -11,7 +11,7 @@ from pydps._analysis.order import Node
 from pydps._analysis.recorder import Reader, Recorder
 from pydps._analysis.regions import WHOLE, Region, Span, narrowed
 from pydps._analysis.symbolic import Expr, at_most
-from pydps._mlir.layouts import Layout, element_bytes, static
+from pydps._mlir.layouts import Layout, kept_axes, may_overlap_itself, static
 from pydps._mlir.ops import shape_of
 
 _MOVABLE_ALIASES = ("memref.reinterpret_cast", "memref.subview", "memref.transpose", "memref.view")
@@ -72,7 +72,7 @@ def _subview(recorder: Recorder, node: Node) -> None:
     statics = [list(op.attributes[f"static_{part}"]) for part in ("offsets", "sizes", "strides")]
     values = list(op.operands)[1:]
     starts, sizes, steps = [recorder.indices.mixed(numbers, values) for numbers in statics]
-    kept = _kept_axes(statics[1], op.result.type.shape)
+    kept = kept_axes(statics[1], op.result.type.shape)
     old = recorder.layout(op.result)
 
     def infer(layout: Layout) -> Layout:
@@ -92,19 +92,12 @@ def _subview(recorder: Recorder, node: Node) -> None:
     elif region is None:
         alias = _alias_child(recorder, node, shape, infer)
         alias.may_repeat = not all(at_most(1, step) for step in steps)
+        alias.repeats = 0 in steps
     else:
         view = add_child(recorder, node, parent, region, shape, infer)
         view.inputs = recorder.indices.inputs(op, 1)
         view.is_reshape = region == parent.region
         view.is_same = view.is_reshape and len(kept) == len(sizes) and old.implies(parent.layout)
-
-
-def _kept_axes(sizes: list[int], result_shape: list[int]) -> list[int]:
-    kept: list[int] = []
-    for axis, size in enumerate(sizes):
-        if len(kept) < len(result_shape) and size == result_shape[len(kept)]:
-            kept.append(axis)
-    return kept
 
 
 def _cast(recorder: Recorder, node: Node) -> None:
@@ -224,6 +217,11 @@ def _reinterpret(recorder: Recorder, node: Node) -> None:
         view.inputs = recorder.indices.inputs(op, 1)
     else:
         _alias_child(recorder, node, sizes).may_repeat = not old.is_dense
+    known_sizes, known_strides = (
+        [n if isinstance(n, int) else None for n in p] for p in (sizes, strides)
+    )
+    if may_overlap_itself(known_sizes, known_strides):
+        recorder.view(op.result, node).storage.repeats = True
 
 
 def _as_box(
@@ -249,8 +247,9 @@ def _bytes_view(recorder: Recorder, node: Node) -> None:
     type_, (_, shift, *values) = node.op.result.type, node.op.operands
     sizes = recorder.indices.mixed(type_.shape, values)
     source = _alias_child(recorder, node, sizes).sources[0]
-    if width := element_bytes(type_.element_type):
-        source.storage.rely_on_alignment(node, width)
+    elements = recorder.model.function.data_layout
+    source.storage.rely_on_alignment(node, elements.needed_alignment(type_.element_type))
+    if width := elements.size(type_.element_type):
         span = Span(recorder.indices.of(shift), recorder.model.symbols.product([width, *sizes]))
         source.region = narrowed(source.region, source.view.shape, [span]) or source.region
 

@@ -21,7 +21,6 @@ from pydps._analysis.symbolic import (
     may_trap,
     upper_bound,
 )
-from pydps._mlir.layouts import element_bytes
 from pydps._packing import Item, neighbors_in_time, pack
 
 ALIGNMENT = 64
@@ -52,9 +51,8 @@ def workspace_refusal(model: Model, storage: Storage) -> Refusal | None:
         return Refusal(Reason.RETURNED if node.op.name == "func.return" else Reason.CARRIED, node)
     if view.value.type.memory_space is not None:
         return Refusal(Reason.MEMORY_SPACE)
-    if element_bytes(view.value.type.element_type) is None or not (
-        view.layout and view.layout.plain
-    ):
+    width = function.data_layout.size(view.value.type.element_type)
+    if width is None or not (view.layout and view.layout.plain):
         return Refusal(Reason.UNSUPPORTED_TYPE)
     for scope in enclosing_scopes(view.place):
         if scope.construct.is_parallel:
@@ -76,13 +74,16 @@ def _bytes_needed(model: Model, storage: Storage) -> Expr | None:
     view, entry = storage.view, model.body.scopes[0].entry
 
     def is_usable(size: Expr) -> bool:
-        is_safe = not may_trap(size) or runs_whenever(view.place, entry)
+        is_safe = not may_trap(size) or runs_whenever(model, view.place, entry)
         return isinstance(size, int) or (is_safe and is_known_on_entry(model, size))
 
     bounds = [bound for size in view.shape if (bound := upper_bound(size, is_usable)) is not None]
     if len(bounds) < len(view.shape):
         return None
-    return model.symbols.product([element_bytes(view.value.type.element_type) or 0, *bounds])
+    # On a path that does not allocate it, a size may be negative.
+    sizes = [model.symbols.binary("maxsi", bound, 0) for bound in bounds]
+    width = model.function.data_layout.size(view.value.type.element_type)
+    return model.symbols.product([width or 0, *sizes])
 
 
 def latest_definition(model: Model, *exprs: Expr) -> Node | None:
@@ -95,7 +96,8 @@ def plannable(model: Model) -> list[Storage]:
 
 
 def plan_workspace(model: Model, temporaries: list[Storage]) -> WorkspacePlan:
-    alignment = max([ALIGNMENT, *(s.alignment for s in temporaries if relies_on_alignment(s))])
+    needs = [storage.alignment for storage in temporaries if relies_on_alignment(model, storage)]
+    alignment = max([ALIGNMENT, *needs])
     items, sizes = [], []
     for storage in temporaries:
         lifetime = lifetime_of(storage, storage.birth or storage.view.place)
@@ -114,8 +116,6 @@ def plan_workspace(model: Model, temporaries: list[Storage]) -> WorkspacePlan:
 def _padded(symbols: Symbols, size: Expr, alignment: int) -> Expr:
     if isinstance(size, int):
         return -(-size // alignment) * alignment
-    # On a path that does not allocate it, a size may be negative.
-    size = symbols.binary("maxsi", size, 0)
     is_aligned = isinstance(size, Linear) and not any(
         number % alignment for number in (size.constant, *(scale for _, scale in size.terms))
     )

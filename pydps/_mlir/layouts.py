@@ -78,6 +78,10 @@ class Layout(NamedTuple):
         )
 
     @property
+    def overlaps_itself(self) -> bool:
+        return not self.plain and may_overlap_itself(self.shape, self.strides)
+
+    @property
     def _has_identity_map(self) -> bool:
         """MLIR takes `strided<[1]>` for the identity layout when it infers a reshape's type."""
         return self.plain or (self.offset == 0 and self.strides in ((), (1,)))
@@ -164,21 +168,21 @@ def memory_space_of(shaped: ir.Type) -> str | None:
     return None if space is None else str(space)
 
 
-def element_bytes(element: ir.Type) -> int | None:
-    """The bytes between two elements as LLVM lays them out, if that is known."""
-    if isinstance(element, ir.IndexType):
-        return 8
-    if isinstance(element, ir.IntegerType | ir.FloatType):
-        return _power_of_two((element.width + 7) // 8)
-    if isinstance(element, ir.ComplexType):
-        part = element_bytes(element.element_type)
-        return part and 2 * part
-    if isinstance(element, ir.VectorType) and not element.scalable:
-        lane = element_bytes(element.element_type)
-        *rows, lanes = element.shape or [1]
-        return lane and int(prod(rows)) * _power_of_two(lanes * lane)
-    return None
+def kept_axes(sizes: Sequence[int], result_shape: Sequence[int]) -> list[int]:
+    """The axes that a subview with these static sizes does not drop."""
+    kept: list[int] = []
+    for axis, size in enumerate(sizes):
+        if len(kept) < len(result_shape) and size == result_shape[len(kept)]:
+            kept.append(axis)
+    return kept
 
 
-def _power_of_two(at_least: int) -> int:
-    return 1 << max(at_least - 1, 0).bit_length()
+def may_overlap_itself(sizes: Sequence[Static], strides: Sequence[Static]) -> bool:
+    """Whether the strides that are known fail to step over the axes below them."""
+    known = [(abs(s), n) for s, n in zip(strides, sizes, strict=True) if s is not None and n != 1]
+    reach = 0
+    for stride, size in sorted(known, key=lambda axis: axis[0]):
+        if stride <= reach:
+            return 0 not in sizes
+        reach += stride * ((size or 2) - 1)
+    return False

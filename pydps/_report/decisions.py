@@ -22,7 +22,7 @@ from pydps._analysis.results import Outcome
 from pydps._analysis.waste import Waste
 from pydps._analysis.workspace import WorkspacePlan, latest_definition, workspace_refusal
 from pydps._mlir.diagnostics import Position
-from pydps._mlir.layouts import element_bytes
+from pydps._mlir.elements import DataLayout
 from pydps._mlir.ops import shape_of
 from pydps._options import COPY_REMOVAL
 from pydps._report.values import Decision
@@ -106,7 +106,7 @@ class Decisions:
     def _outside(self, op: ir.Operation) -> Decision:
         type_, reason = [*op.operands, *op.results][-1].type, Reason.OUTSIDE_FUNCTION
         sizes = [NOMINAL_SIZE if size < 0 else size for size in shape_of(type_)]
-        size = prod(sizes) * (element_bytes(type_.element_type) or 0)
+        size = prod(sizes) * (DataLayout.at(op).size(type_.element_type) or 0)
         subject = "", self._program.locate(op.location), str(type_), size
         return Decision(
             _TRAFFIC[op.name],

@@ -24,6 +24,8 @@ _NOTES = {
     "copied-reference": "result {result} of @{function} may have been a reference to other "
     "memory, and is now a copy",
     "left-on-tensors": "@{function} stays on tensors, since its {type} cannot become a buffer",
+    "may-leak": "@{function} copies out a buffer that it used to return, and does not free it, "
+    "since it cannot tell who owns it",
     "pure-destination": "argument {argument} of @{function} is only overwritten, so the result "
     "is computed in it; mark it bufferization.writable = false to keep it unchanged",
 }
@@ -47,6 +49,8 @@ class Journal:
         for function, outcome in outcomes.items():
             for result in outcome.copied_references:
                 self.note("copied-reference", function, result=result)
+            if outcome.copies_unknown_buffers:
+                self.note("may-leak", function)
             for result in outcome.unproved_donations:
                 argument = outcome.donated[result]
                 self.note("assumes-equal-sizes", function, result=result, argument=argument)

@@ -17,6 +17,7 @@ NoteKind = Literal[
     "assumes-no-overlap",
     "copied-reference",
     "left-on-tensors",
+    "may-leak",
     "pure-destination",
 ]
 

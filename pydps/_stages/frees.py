@@ -12,23 +12,38 @@ from pydps._analysis.model import Kind, Model, Storage
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node, Scope, enclosing_scopes
 from pydps._analysis.reasons import Reason
-from pydps._mlir.joins import drop_arguments, split_edge
+from pydps._analysis.tasks import ends_in_its_block
+from pydps._mlir.joins import YIELDS, drop_arguments, split_edge
 from pydps._mlir.ops import Builder, after, is_tensor, terminator_of, uses_of
 from pydps._stages.marks import Marks
 from pydps._stages.moves import answer_queries, apply_motion
+
+_KNOWN_DIALECTS = (
+    "affine.", "arith.", "bufferization.", "func.", "linalg.", "memref.", "scf.", "vector.",
+)  # fmt: skip
+_TERMINATORS = {
+    *YIELDS,
+    "func.return",
+    "linalg.yield",
+    "memref.atomic_yield",
+    "scf.forall.in_parallel",
+    "scf.reduce",
+    "scf.reduce.return",
+    "vector.yield",
+}
 
 
 def plan_frees(model: Model, marks: Marks) -> None:
     motion, sites, owed = Motion(model), _Sites(), marks.ledger.owed_frees
     wanted: list[tuple[Storage, Lifetime]] = []
     for storage in model.storages:
-        if storage.kind is Kind.STACK and storage.view.place.address in marks.ledger.introduced:
-            _raise_out_of_loops(motion, storage)
+        if storage.kind is Kind.STACK and storage.view.value in marks.ledger.split_allocas:
+            _raise_out_of_loops(motion, storage, marks.ledger.split_allocas[storage.view.value])
         if storage.kind not in (Kind.HEAP, Kind.RECEIVED):
             continue
         value, birth = storage.view.value, storage.view.place
         if storage.pin:
-            if value in owed and not storage.frees and _dies_with_its_scope(storage):
+            if value in owed and not storage.frees and _dies_with_its_scope(model, storage):
                 wanted.append((storage, lifetime_of(storage, birth, to_end_of_scope=True)))
             continue
         assert storage.birth is not None
@@ -50,12 +65,12 @@ def plan_frees(model: Model, marks: Marks) -> None:
     drop_arguments(sites.split_edges)
 
 
-def _raise_out_of_loops(motion: Motion, storage: Storage) -> None:
-    """It was split off an alloca outside them. Inside, the stack would grow with each round."""
+def _raise_out_of_loops(motion: Motion, storage: Storage, origin: ir.Block) -> None:
+    """It was split off an alloca in `origin`. In a loop, the stack would grow with each round."""
     view, target = storage.view, None
     for scope in enclosing_scopes(view.place):
         holder = scope.construct.node
-        if holder is None or scope.construct.is_parallel or holder.op.name == "memref.alloca_scope":
+        if holder is None or scope.block.owner == origin.owner:
             break
         if scope.repeats and not motion.input_obstacle(view.inputs or (), view.place, holder):
             target = holder
@@ -63,7 +78,7 @@ def _raise_out_of_loops(motion: Motion, storage: Storage) -> None:
         motion.hoist(view, target)
 
 
-def _dies_with_its_scope(storage: Storage) -> bool:
+def _dies_with_its_scope(model: Model, storage: Storage) -> bool:
     """For a buffer that bufferization made, and that an op on tensors or an unknown op sees."""
     assert storage.pin is not None
     if storage.pin.reason not in (Reason.BEHIND_TENSOR, Reason.ESCAPES):
@@ -79,7 +94,32 @@ def _dies_with_its_scope(storage: Storage) -> bool:
     users = (
         user for value in post_order([storage.view.value], made_from) for user, _ in uses_of(value)
     )
-    return not any(user == terminator_of(user.block) for user in users)
+    return all(_is_done_in_scope(model, user, storage.view.place.scope) for user in users)
+
+
+def _is_done_in_scope(model: Model, user: ir.Operation, scope: Scope) -> bool:
+    """Whether `user` passes nothing on to a later scope, and leaves no task running."""
+    callee = model.function.callee_of(user) if user.name == "func.call" else None
+    if user == terminator_of(user.block) and _may_end_block(user):
+        return False
+    if callee and callee.summary and callee.summary.tasks:
+        return False
+    holder = user.parent.operation
+    while holder != scope.block.owner.operation:
+        if not ends_in_its_block(holder):
+            return False
+        holder = holder.parent.operation
+    return True
+
+
+def _may_end_block(op: ir.Operation) -> bool:
+    """The region of an unknown op may have no terminator, and end in any op."""
+    name = op.name
+    return name in _TERMINATORS or not name.startswith(_KNOWN_DIALECTS)
+
+
+def _is_terminator(node: Node) -> bool:
+    return node is node.scope.terminator and _may_end_block(node.op)
 
 
 def _is_freed_so(storage: Storage, lifetime: Lifetime) -> bool:
@@ -91,7 +131,7 @@ def _is_freed_so(storage: Storage, lifetime: Lifetime) -> bool:
     found = [(free.node.scope, free.node.traffic_before) for free in storage.frees]
     is_whole = all(free.view.uncast() is storage.view for free in storage.frees)
     is_late = all(
-        free.node.position > node.position or node is node.scope.terminator
+        free.node.position > node.position or _is_terminator(node)
         for free in storage.frees
         for node in lifetime.last_uses
         if node.scope is free.node.scope
@@ -100,7 +140,7 @@ def _is_freed_so(storage: Storage, lifetime: Lifetime) -> bool:
 
 
 def _traffic_after(node: Node) -> int:
-    return node.traffic_before if node is node.scope.terminator else node.traffic_after
+    return node.traffic_before if _is_terminator(node) else node.traffic_after
 
 
 class _Sites:
@@ -115,9 +155,7 @@ class _Sites:
             if node is node.scope.entry:
                 yield ir.InsertionPoint.at_block_begin(node.scope.block)
             else:
-                yield (
-                    ir.InsertionPoint(node.op) if node is node.scope.terminator else after(node.op)
-                )
+                yield (ir.InsertionPoint(node.op) if _is_terminator(node) else after(node.op))
         for edge in lifetime.dying_edges:
             if edge not in self._blocks:
                 self._blocks[edge] = self._block_on(*edge)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from mlir import ir
 
-from pydps._analysis.effects import is_harmless
+from pydps._analysis.effects import only_computes
 from pydps._analysis.functions import Function
 from pydps._analysis.program import Program
 from pydps._mlir.ops import Builder, is_tensor, is_used, nested_ops
@@ -18,6 +18,7 @@ from pydps._stages.tensors.links import is_structured, overwrites
 from pydps._stages.tensors.ops import body, is_empty_tensor
 from pydps._stages.tensors.unshare import unshare_starts
 
+_FUSABLE_OPS = ("cf.assert", "tensor.extract")
 _FOLDED_ON_EQUAL_OPERANDS = ("arith.cmpi", "arith.subi", "arith.xori")
 
 
@@ -68,7 +69,7 @@ def _can_fuse(function: Function) -> bool:
 
 def _only_computes(op: ir.Operation) -> bool:
     """Fusion would move a load past a store, and repeat or reorder any other effect."""
-    return all(is_harmless(inner) or inner.name == "tensor.extract" for inner in nested_ops(op)[1:])
+    return all(only_computes(inner) or inner.name in _FUSABLE_OPS for inner in nested_ops(op)[1:])
 
 
 def _states_what_it_keeps(op: ir.Operation) -> bool:

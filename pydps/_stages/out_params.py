@@ -25,6 +25,7 @@ from pydps._mlir.layouts import plain_type
 from pydps._mlir.ops import Builder, address_of, after, defining_op, integer, rebuild, uses_of
 from pydps._stages import signatures
 from pydps._stages.buffers import copy_of, new_buffer, new_copy, padded_buffer, snapshot, substitute
+from pydps._stages.llvm_claims import for_out_param
 from pydps._stages.marks import Marks
 from pydps._stages.ownership import refuse_donation
 from pydps._stages.returned_buffers import free_results
@@ -103,7 +104,7 @@ def _change_function(program: Program, model: Model, outcome: Outcome, position:
         argument.replace_all_uses_with(block.add_argument(argument.type, argument.location))
         block.erase_argument(position)
     tags[position:position] = [
-        {**result_tags[result], convention.RESULT: integer(numbers[result])}
+        {**for_out_param(result_tags[result]), convention.RESULT: integer(numbers[result])}
         for result in out_params
     ]
     function.out_params = dict(enumerate(outcome.out_params.values(), start=position))

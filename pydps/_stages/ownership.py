@@ -134,9 +134,11 @@ def _set_writability(function: Function) -> None:
     kept = {*function.donations.values(), *function.passed_through.values()}
     tags = function.argument_attributes()
     for number, argument in enumerate(function.arguments):
-        if not is_tensor(argument.type) or number in function.donations.values():
+        if not is_tensor(argument.type):
             continue
-        if writability(tags[number]) and argument.type.has_rank and number not in kept:
+        if number in function.donations.values():
+            function.tensor_homes.add(number)
+        elif writability(tags[number]) and argument.type.has_rank and number not in kept:
             function.clobberable.add(number)
         else:
             function.read_only.add(number)

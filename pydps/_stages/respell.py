@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from math import prod
+
 from mlir import ir
 
+from pydps._analysis.graphs import post_order
 from pydps._analysis.program import Program
+from pydps._mlir.elements import DataLayout
 from pydps._mlir.layouts import Layout, plain_type
 from pydps._mlir.ops import Builder, defining_op, nested_ops, uses_of
+from pydps._stages.affine_operands import free_affine_operands_of_buffers
 from pydps._stages.marks import ALLOCATIONS
 
 
@@ -16,6 +21,8 @@ def respell_temporaries(program: Program) -> None:
         for op in found:
             _RESPELLINGS[op.name](op)
         if found:
+            function.input_ops = nested_ops(function.op)
+        if free_affine_operands_of_buffers(function.input_ops):
             function.input_ops = nested_ops(function.op)
 
 
@@ -36,6 +43,8 @@ def _type_bytes(view: ir.Operation) -> None:
     allocation = defining_op(bytes_)
     if allocation is None or allocation.name not in ALLOCATIONS or allocation.block != view.block:
         return
+    if not (_has_all_bytes(view) or _stays_within_its_type(view.result)):
+        return
     frees = [user for user, _ in uses_of(bytes_) if user != view]
     if all(
         free.name == "memref.dealloc" and free.block == view.block and view.is_before_in_block(free)
@@ -54,4 +63,32 @@ def _type_bytes(view: ir.Operation) -> None:
         allocation.erase()
 
 
+def _has_all_bytes(view: ir.Operation) -> bool:
+    bytes_, type_ = view.operands[0].type, view.result.type
+    width = DataLayout.at(view).size(type_.element_type)
+    is_static = bytes_.has_static_shape and type_.has_static_shape
+    return bool(is_static and width and width * prod(type_.shape) == bytes_.shape[0])
+
+
+def _stays_within_its_type(buffer: ir.Value) -> bool:
+    """Whether its users are all known to need no bytes around it, nor its place among them."""
+
+    def views_of(value: ir.Value) -> list[ir.Value]:
+        return [user.result for user, _ in uses_of(value) if user.name in _INNER_VIEWS]
+
+    users = (user for value in post_order([buffer], views_of) for user, _ in uses_of(value))
+    return all(
+        user.name in _INNER_VIEWS
+        or (user.name.startswith(_INDEXING_OPS) and "alignment" not in user.attributes)
+        for user in users
+    )
+
+
+_INNER_VIEWS = tuple(
+    f"memref.{name}" for name in ("cast", "collapse_shape", "expand_shape", "subview", "transpose")
+)
+_INDEXING_OPS = (
+    "affine.load", "affine.store", "linalg.", "memref.copy", "memref.dim", "memref.load",
+    "memref.store", "vector.transfer_",
+)  # fmt: skip
 _RESPELLINGS = {"bufferization.clone": _split_clone, "memref.view": _type_bytes}

@@ -11,18 +11,26 @@ from collections.abc import Sequence
 from mlir import ir
 
 from pydps._analysis.ledger import Ledger
-from pydps._analysis.model import Kind, Model, Storage
-from pydps._analysis.order import dominates
-from pydps._analysis.reasons import Reason
+from pydps._analysis.model import Kind, Model, Storage, View
+from pydps._analysis.order import Node, dominates
+from pydps._mlir.layouts import Layout
 from pydps._mlir.ops import Builder, address_of, integer
 
 _OWNED = (Kind.HEAP, Kind.RECEIVED)
+_KEEPING_THE_POINTER = (
+    "memref.cast",
+    "memref.reinterpret_cast",
+    "memref.subview",
+    "memref.transpose",
+)
+_NOT_EQUAL, _UNSIGNED_GREATER = 1, 8
 
 
 def free_results(ledger: Ledger, model: Model, end: ir.Operation, kept: Sequence[int]) -> None:
     """`end` is a return, and `kept` are the operands that it will keep."""
     views = {n: view for n, value in enumerate(end.operands) if (view := model.views.get(value))}
     accounted = [views.pop(number) for number in kept if number in views]
+    certain = []
     for view in views.values():
         roots = _roots(view.storage)
         owned = [root for root in roots if root.kind in _OWNED]
@@ -30,59 +38,109 @@ def free_results(ledger: Ledger, model: Model, end: ir.Operation, kept: Sequence
         # Its callers did without a dealloc, which MLIR cannot lower outside the default space.
         if view.value.type.memory_space is not None and model.function.is_called:
             continue
-        if (
-            (view.storage.pin or view.storage.kind is Kind.ALIAS)
-            and owned == roots
-            and not is_shared
-        ):
-            Builder.before(end).dealloc(view.storage.view.value)
+        is_special = view.storage.pin or view.storage.kind is Kind.ALIAS
+        if is_special and owned == roots and not is_shared:
+            certain.append(view.storage.view.value)
         elif owned:
             ledger.owed_frees.update(root.view.value for root in owned if not root.capture)
-            if any(map(_is_carried, owned)):
+            if view.storage.kind is Kind.ALIAS or not is_shared:
                 others = [other.value for other in accounted]
                 tag = Builder.before(end).placeholder(view.value.type, view.value, *others)
                 ledger.retired.add(address_of(tag))
                 ledger.result_tags.append(tag)
         accounted.append(view)
+    for buffer in certain:
+        Builder.before(end).dealloc(buffer)
 
 
-def free_undecided_results(ledger: Ledger, model: Model) -> None:
-    """Where only the run can tell if a result is an allocation of its own, compare addresses."""
+def free_undecided_results(ledger: Ledger, model: Model) -> list[Node]:
+    """Where only the run can tell if a result is an allocation of its own, compare addresses.
+
+    Returns the places at which that cannot be done, so that a buffer may leak.
+    """
+    leaks = []
     for tag in ledger.result_tags:
         node = model.nodes.get(address_of(tag))
         if node is None:
             continue
-        buffer, *others = tag.operands
-        roots = _roots(model.views[buffer].storage)
-        # Those that the last stage frees, and those that are not ours to free.
-        settled = [root for root in roots if not (root.kind in _OWNED and root.pin)]
-        is_comparable = all(r.view.value and dominates(r.view.place, node) for r in settled)
-        if any(map(_is_carried, roots)) and is_comparable:
-            _free_unless_among(
-                Builder.before(tag), buffer, [*others, *(r.view.value for r in settled)]
-            )
+        result, *others = (model.views[value] for value in tag.operands)
+        if any(map(_is_undecided, _roots(result.storage))) and not _free(
+            model, node, result, others
+        ):
+            leaks.append(node)
+    return leaks
 
 
 def _roots(storage: Storage) -> list[Storage]:
     return list(dict.fromkeys(root for root, _ in storage.backing()))
 
 
-def _is_carried(storage: Storage) -> bool:
-    """A join or a call that may also return something else has it."""
-    is_tied = storage.pin is not None and storage.pin.reason in (Reason.CARRIED, Reason.RETURNED)
-    return is_tied and not storage.capture
+def _is_undecided(storage: Storage) -> bool:
+    """Whether it is ours to free, and the last stage cannot tell where."""
+    return storage.kind in _OWNED and storage.pin is not None
 
 
-def _free_unless_among(builder: Builder, buffer: ir.Value, others: Sequence[ir.Value]) -> None:
-    def address(value: ir.Value) -> ir.Value:
-        return builder.value("memref.extract_aligned_pointer_as_index", [value], ir.IndexType.get())
+def _may_shift(view: View) -> bool:
+    """Whether its aligned pointer may differ from its allocation's, as a `memref.view`'s does."""
+    aliases = (s for s in view.storage.lineage() if s.kind is Kind.ALIAS and not s.is_choice)
+    return any(alias.view.place.op.name not in _KEEPING_THE_POINTER for alias in aliases)
 
-    own, bit, not_equal = address(buffer), ir.IntegerType.get_signless(1), integer(1)
+
+def _free(model: Model, node: Node, result: View, earlier: list[View]) -> bool:
+    """Free `result` unless it is one of the `earlier` results, or part of a buffer that stays."""
+    roots = _roots(result.storage)
+    staying = [root for root in roots if not _is_undecided(root)]
+    rivals = [view for view in earlier if not set(roots).isdisjoint(_roots(view.storage))]
+    shifts = _may_shift(result)
+    if rivals and (shifts or any(map(_may_shift, rivals))):
+        return False
+    if not all(_is_comparable(model, root, node, by_range=shifts) for root in staying):
+        return False
+    builder, bit = Builder.before(node.op), ir.IntegerType.get_signless(1)
+    address = _address(builder, result.value)
     is_new = builder.value("arith.constant", [], bit, value=ir.BoolAttr.get(True))
-    for other in others:
-        differs = builder.value("arith.cmpi", [own, address(other)], bit, predicate=not_equal)
+    for other in (*(view.value for view in rivals), *(_name(builder, root) for root in staying)):
+        if shifts:
+            distance = builder.value(
+                "arith.subi", [address, _address(builder, other)], address.type
+            )
+            compared, predicate = [distance, _bytes(builder, model, other)], _UNSIGNED_GREATER
+        else:
+            compared, predicate = [address, _address(builder, other)], _NOT_EQUAL
+        differs = builder.value("arith.cmpi", compared, bit, predicate=integer(predicate))
         is_new = builder.value("arith.andi", [is_new, differs], bit)
     branch = builder.op("scf.if", [is_new], regions=2)
     inside = Builder(ir.InsertionPoint(branch.regions[0].blocks.append()), branch.location)
-    inside.dealloc(buffer)
+    inside.dealloc(result.value)
     inside.op("scf.yield")
+    return True
+
+
+def _is_comparable(model: Model, root: Storage, node: Node, *, by_range: bool) -> bool:
+    if isinstance(root.key, ir.Operation):
+        type_ = root.key.attributes["type"].value
+    elif root.view.value is not None and dominates(root.view.place, node):
+        type_ = root.view.value.type
+    else:
+        return False
+    layout, width = Layout.of(type_), model.function.data_layout.size(type_.element_type)
+    return not by_range or bool(layout and layout.is_dense and width)
+
+
+def _name(builder: Builder, root: Storage) -> ir.Value:
+    if not isinstance(root.key, ir.Operation):
+        return root.view.value
+    name = ir.FlatSymbolRefAttr.get(root.key.attributes["sym_name"].value)
+    type_ = root.key.attributes["type"].value
+    return builder.op("memref.get_global", [], [type_], {"name": name}).result
+
+
+def _address(builder: Builder, buffer: ir.Value) -> ir.Value:
+    return builder.value("memref.extract_aligned_pointer_as_index", [buffer], ir.IndexType.get())
+
+
+def _bytes(builder: Builder, model: Model, buffer: ir.Value) -> ir.Value:
+    total = builder.index(model.function.data_layout.size(buffer.type.element_type) or 0)
+    for axis in range(buffer.type.rank):
+        total = builder.value("arith.muli", [total, builder.dim(buffer, axis)], total.type)
+    return total

@@ -15,6 +15,7 @@ from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic
 from pydps._mlir.ops import DYNAMIC, Builder, after, rebuild, shape_of
 from pydps._stages.emit import Emitter
+from pydps._stages.llvm_claims import drop_memory_claims, for_written_argument
 
 Tags = dict[str, ir.Attribute]
 
@@ -42,7 +43,15 @@ def set_signature(
     """The argument types are those that the body has now."""
     attributes = function.op.attributes
     inputs = [argument.type for argument in function.arguments]
-    attributes["function_type"] = ir.TypeAttr.get(ir.FunctionType.get(inputs, list(results)))
+    signature = ir.TypeAttr.get(ir.FunctionType.get(inputs, list(results)))
+    if signature != attributes["function_type"]:
+        drop_memory_claims(function.op)
+    attributes["function_type"] = signature
+    written = {*function.clobberable, *function.donations.values()}
+    argument_tags = [
+        for_written_argument(tags) if number in written else tags
+        for number, tags in enumerate(argument_tags)
+    ]
     for name, lists in (("arg_attrs", argument_tags), ("res_attrs", result_tags)):
         if any(lists):
             attributes[name] = ir.ArrayAttr.get([ir.DictAttr.get(tags) for tags in lists])
@@ -66,6 +75,7 @@ def rebuild_call(
     is_owed = [call.results[number] in owed for number in kept]
     owed.difference_update(call.results)
     new = rebuild(call, operands, kept, **changed)
+    drop_memory_claims(new)
     owed.update(result for result, owes in zip(new.results, is_owed, strict=True) if owes)
 
 

@@ -29,6 +29,9 @@ def _split(life: Life, marks: Marks) -> None:
     root, ledger = life.storage.view, marks.ledger
     allocation = Builder.before(life.birth.op).clone(root.value.owner.operation)
     ledger.introduced.add(address_of(allocation))
+    if allocation.name == "memref.alloca":
+        origin = ledger.split_allocas.get(root.value, root.place.scope.block)
+        ledger.split_allocas[allocation.result] = origin
     if life.storage.frees or root.value in ledger.owed_frees:
         ledger.owed_frees.add(allocation.result)
     rebuilt: dict[tuple[View, Scope], ir.Value] = {}

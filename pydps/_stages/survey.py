@@ -47,6 +47,7 @@ _ELEMENTS = (ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType, ir.Vect
 class Survey:
     has_tensors: bool = False
     has_tosa: bool = False
+    has_masked_writes: bool = False
     wraps_buffers: bool = False
     # Ops such as `arith.addf` on tensors.
     has_elementwise: bool = False
@@ -105,6 +106,7 @@ def _survey(function: Function) -> Survey:
     found.has_elementwise = any(
         n.startswith(("arith.", "math.")) for n in makers - {"arith.constant"}
     )
+    found.has_masked_writes = "vector.mask" in makers
     found.wraps_buffers = TO_TENSOR in makers
     found.has_bufferizable_ops = any(map(_has_work_for_one_shot, function.input_ops))
     allocated = [type_ for type_ in (*function.result_types, *joined) if is_tensor(type_)]

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from mlir import ir
 
+from pydps._analysis.functions import Function
 from pydps._mlir.layouts import static, window_attributes
 from pydps._mlir.ops import (
     DYNAMIC,
@@ -13,11 +14,12 @@ from pydps._mlir.ops import (
     blocks_of,
     defining_op,
     is_tensor,
+    nested_ops,
     ops_in,
     rebuild,
     terminator_of,
 )
-from pydps._stages.survey import TO_TENSOR
+from pydps._stages.survey import TO_TENSOR, Survey
 from pydps._stages.tensors.links import origin_of
 
 
@@ -25,6 +27,15 @@ def respell(ops: Iterable[ir.Operation]) -> None:
     """`ops` are in the order of the text."""
     for op in reversed([op for op in ops if op.name in _RESPELLINGS]):
         _RESPELLINGS[op.name](op)
+
+
+def unmask_writes(surveys: Mapping[Function, Survey]) -> None:
+    """This comes before the signatures are decided, so that such a write continues a chain."""
+    for function, found in surveys.items():
+        if found.has_masked_writes and not function.is_left_on_tensors:
+            for mask in [op for op in function.input_ops if op.name == "vector.mask"]:
+                _unmask(mask)
+            function.input_ops = nested_ops(function.op)
 
 
 def _unmask(mask: ir.Operation) -> None:
@@ -148,5 +159,4 @@ _RESPELLINGS = {
     "bufferization.dealloc_tensor": _free_only_what_was_given,
     "tensor.concat": _drop_empty_parts,
     "tensor.pad": _decompose_pad,
-    "vector.mask": _unmask,
 }

@@ -48,9 +48,10 @@ func.func @address_observed(%a: memref<4xf32>, %out: memref<4xf32>) -> index {
   return %address : index
 }
 
+// The op may be a barrier or a lock, before which another thread still uses %out.
 // CHECK-LABEL: func.func @given_no_buffer(
-// CHECK-NEXT: linalg.add {{.*}} outs(%arg1 :
-// CHECK-NOT: memref.copy
+// CHECK: "my.op"
+// CHECK-NEXT: memref.copy %alloc, %arg1
 func.func @given_no_buffer(%a: memref<4xf32>, %out: memref<4xf32>) {
   %t = memref.alloc() : memref<4xf32>
   linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
@@ -58,4 +59,15 @@ func.func @given_no_buffer(%a: memref<4xf32>, %out: memref<4xf32>) {
   memref.copy %t, %out : memref<4xf32> to memref<4xf32>
   memref.dealloc %t : memref<4xf32>
   return
+}
+
+// No other thread knows of an out-param.
+// CHECK-LABEL: func.func @before_a_result(
+// CHECK-NEXT: linalg.add {{.*}} outs(%arg1 :
+// CHECK-NOT: memref.copy
+func.func @before_a_result(%a: memref<4xf32>) -> memref<4xf32> {
+  %t = memref.alloc() : memref<4xf32>
+  linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+  "my.op"() : () -> ()
+  return %t : memref<4xf32>
 }
