@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -94,13 +94,20 @@ def _allocators(count: int) -> Iterator[Any]:
         )
 
 
-def neighbors_in_time(items: Sequence[Item]) -> Iterator[tuple[int, int]]:
-    """Each pair of items that are in use together."""
-    live: list[int] = []
-    for number in sorted(range(len(items)), key=lambda number: items[number].start):
-        live = [other for other in live if items[other].end > items[number].start]
-        yield from ((other, number) for other in live)
-        live.append(number)
+def directly_below(items: Sequence[Item], order: Sequence[int]) -> dict[int, list[int]]:
+    """Drop the items in that order. For each, those that it lands on at some time."""
+    # From each of these times on, until the next, that item is on top.
+    times: list[int] = [min(item.start for item in items)]
+    tops: list[int | None] = [None]
+    below = {}
+    for number in order:
+        start, end, _ = items[number]
+        first, last = bisect_right(times, start) - 1, bisect_left(times, end)
+        below[number] = [top for top in dict.fromkeys(tops[first:last]) if top is not None]
+        after = tops[bisect_right(times, end) - 1]
+        covered = slice(bisect_left(times, start), bisect_right(times, end))
+        times[covered], tops[covered] = [start, end], [number, after]
+    return below
 
 
 def check_plan(items: Sequence[Item], offsets: Sequence[int], alignment: int) -> None:

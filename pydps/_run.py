@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -17,9 +16,6 @@ from pydps._source import Source
 
 # Wraps each stage. It gets the stage's name, and the module if the stage changes that.
 Watcher = Callable[[str, "ir.Operation | None"], AbstractContextManager[None]]
-
-# The analysis recurses on nested regions and on index arithmetic, and both have limits.
-_RECURSION_NEEDED = 5000
 
 
 def unwatched(name: str, module: ir.Operation | None) -> AbstractContextManager[None]:
@@ -37,15 +33,13 @@ class Run:
 
     @contextmanager
     def surroundings(self) -> Iterator[None]:
-        limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
-        sys.setrecursionlimit(limit + _RECURSION_NEEDED)
+        was_collecting = gc.isenabled()
         # A model is many small objects that all stay alive; searching them for garbage is futile.
         gc.disable()
         try:
             with self.module.context, self.module.location:
                 yield
         finally:
-            sys.setrecursionlimit(limit)
             if was_collecting:
                 gc.enable()
 

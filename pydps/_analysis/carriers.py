@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pydps._analysis.functions import Overlap
 from pydps._analysis.graphs import post_order
@@ -56,21 +57,41 @@ class JoinPlan:
         return bool(self.trivial or self.slots or self.owners or self.frees or self.motion.views)
 
 
+class _Joins:
+    """What all tangles of one function need to know."""
+
+    def __init__(self, model: Model, ledger: Ledger, options: Options) -> None:
+        self.model, self.ledger, self.options = model, ledger, options
+        self.carriers = [c for c in model.carriers if c.views[0].storage.kind is Kind.ALIAS]
+        self.by_name = {each.views[0].storage: n for n, each in enumerate(self.carriers)}
+        self._references = {tag.operands[0] for tag in ledger.reference_tags}
+
+    def carries_a_tensor(self, carrier: Carrier) -> bool:
+        is_reference = carrier.join.receivers[0] in self._references
+        return self.model.function.was_bufferized and not is_reference
+
+    @cached_property
+    def whole_copies(self) -> Counter[Storage]:
+        """How often each storage is copied from."""
+        return Counter(c.source.storage for c in self.model.copies if c.source.region == WHOLE)
+
+    @cached_property
+    def overlaps(self) -> Overlaps:
+        return Overlaps(self.model, self.options.args_may_alias)
+
+
 def plan_joins(model: Model, ledger: Ledger, options: Options) -> JoinPlan:
-    plan = JoinPlan(Motion(model))
-    carriers = [c for c in model.carriers if c.views[0].storage.kind is Kind.ALIAS]
+    plan, joins = JoinPlan(Motion(model)), _Joins(model, ledger, options)
     if model.copies or model.function.was_bufferized or model.temporaries():
-        plan.trivial = list(_trivial(carriers))
+        plan.trivial = list(_trivial(joins.carriers))
     if not plan.trivial:
         seen: set[Storage] = set()
         for storage in model.storages:
             if storage.is_local and storage.pin and storage.aliases and storage not in seen:
-                _Tangle(plan, ledger, options, carriers, _connected(storage, seen)).resolve()
-    if not plan and model.function.was_bufferized:
-        references = {tag.operands[0] for tag in ledger.reference_tags}
-        copied = Counter(c.source.storage for c in model.copies if c.source.region == WHOLE)
-        values = [carrier for carrier in carriers if carrier.join.receivers[0] not in references]
-        plan.slots = [carrier for carrier in values if _saves_a_buffer(model, carrier, copied)]
+                _Tangle(plan, joins, _connected(storage, seen)).resolve()
+    if not plan:
+        values = filter(joins.carries_a_tensor, joins.carriers)
+        plan.slots = [each for each in values if _saves_a_buffer(model, each, joins.whole_copies)]
     return plan
 
 
@@ -136,30 +157,20 @@ def slot_place(carrier: Carrier) -> Node | None:
 class _Tangle:
     """Local buffers, and the joins, selects and views that tie them together."""
 
-    def __init__(
-        self,
-        plan: JoinPlan,
-        ledger: Ledger,
-        options: Options,
-        carriers: list[Carrier],
-        members: list[Storage],
-    ) -> None:
-        self._plan, self._model, self._ledger = plan, plan.motion.model, ledger
-        self._options, self._members = options, dict.fromkeys(members)
+    def __init__(self, plan: JoinPlan, joins: _Joins, members: list[Storage]) -> None:
+        self._plan, self._joins, self._model = plan, joins, joins.model
+        self._members = dict.fromkeys(members)
         self._roots = [storage for storage in members if storage.is_local]
-        self._inner = [
-            carrier
-            for carrier in carriers
-            if carrier.views[0].storage in self._members and carrier.inner_allocations()
-        ]
+        numbers = sorted(joins.by_name[each] for each in members if each in joins.by_name)
+        carriers = [joins.carriers[number] for number in numbers]
+        self._inner = [carrier for carrier in carriers if carrier.inner_allocations()]
         self._assumption: Node | None = None
         self._receivers = {view.storage: c for c in self._inner for view in c.views}
 
     def resolve(self) -> None:
-        references = {tag.operands[0] for tag in self._ledger.reference_tags}
-        is_value = self._model.function.was_bufferized and all(
-            carrier.join.receivers[0] not in references for carrier in self._inner
-        )
+        if self._model.tasks and any(storage.capture for storage in self._members):
+            return  # A task may still read what an earlier round left.
+        is_value = all(map(self._joins.carries_a_tensor, self._inner))
         is_clean = self._frees_are_ours()
         handed_over = [s for s in self._members if s.hand_overs and s.kind is Kind.ALIAS]
         if not self._inner:
@@ -177,8 +188,8 @@ class _Tangle:
             and all(self._is_moved(edge) or self._never_changes(edge) for _, edge in edges)
         )
         has_slots = may_copy and all(map(self._can_have_slot, self._inner))
-        is_owed = any(root.view.value in self._ledger.owed_frees for root in self._roots)
-        is_needed = is_value or is_owed or self._options.workspace
+        is_owed = any(root.view.value in self._joins.ledger.owed_frees for root in self._roots)
+        is_needed = is_value or is_owed or self._joins.options.workspace
         if has_slots and all(self._costs_no_copy(*pair) for pair in edges):
             self._plan.slots += self._inner
         elif is_needed and (is_clean or is_value) and not handed_over and self._hoist():
@@ -192,7 +203,7 @@ class _Tangle:
                 )
         else:
             return
-        if self._inner[0] in self._plan.slots:
+        if self._inner[-1] in self._plan.slots[-1:]:
             self._plan.assumption = self._plan.assumption or self._assumption
         if is_clean:
             self._take_over_frees()
@@ -259,7 +270,7 @@ class _Tangle:
         if any(storage.hand_overs for storage in self._members):
             return False  # The caller may write it.
         start = self._model.body.scopes[0].entry
-        overlaps = Overlaps(self._model, self._options.args_may_alias)
+        overlaps = self._joins.overlaps
         names = {root: Overlap.MAYBE for root, _ in edge.storage.backing()}
         written = [
             level
@@ -269,7 +280,9 @@ class _Tangle:
             )
             for access in name.accesses
             if access.effect & WRITE
-            and may_follow(access.node, edge.node, start if access.through else name.view.place)
+            and may_follow(
+                access.node, edge.node, start if access.through else access.storage.view.place
+            )
         ]
         self._assumption = self._assumption or (edge.node if written else None)
         return Overlap.MAYBE not in written
@@ -282,10 +295,7 @@ class _Tangle:
         if edge.view.uncast() is source.view and self._is_moved(edge):
             return not any(_are_live_together(view.storage, source) for view in carrier.views)
         is_repeated = any(dominates(view.place, edge.node, strictly=True) for view in carrier.views)
-        return not is_repeated and any(
-            copy.source.storage in self._receivers and copy.source.region == WHOLE
-            for copy in self._model.copies
-        )
+        return not is_repeated and any(self._joins.whole_copies[name] for name in self._receivers)
 
 
 def _is_never_negative(size: Input) -> bool:

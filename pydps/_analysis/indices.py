@@ -7,13 +7,14 @@ from functools import reduce
 
 from mlir import ir
 
+from pydps._analysis.graphs import post_order
 from pydps._analysis.model import Input, Model
 from pydps._analysis.symbolic import Expr, Recipe, atoms_of
 from pydps._mlir.ops import DYNAMIC, defining_op
+from pydps._nesting import Nested, unnested
 
-# Beyond these a value counts as unknown, which bounds the recursion and the time.
+# An atom that nests deeper counts as unknown, since the walks over atoms recurse.
 _MAX_DEPTH = 100
-_MAX_TERMS = 64
 
 _INDEX_OPS = {
     "index.constant": "arith.constant",
@@ -21,6 +22,7 @@ _INDEX_OPS = {
     "index.sub": "arith.subi",
     "index.mul": "arith.muli",
 }
+_COMPUTING_OPS = ("affine.apply", "affine.max", "affine.min", "arith.", "memref.dim", *_INDEX_OPS)
 _BINARY = ("arith.muli", "arith.minsi", "arith.maxsi", "arith.floordivsi", "arith.ceildivsi")
 
 
@@ -33,16 +35,23 @@ class Indices:
     def define(self, value: ir.Value, expr: Expr) -> None:
         self._known[value] = expr
 
-    def of(self, value: ir.Value, depth: int = 0) -> Expr:
-        expr = self._known.get(value)
-        if expr is None:
-            op = defining_op(value) if depth < _MAX_DEPTH else None
-            expr = None if op is None else self._computed_by(op, depth + 1)
-            atoms = atoms_of(expr or 0)
-            if expr is None or len(atoms) > _MAX_TERMS or any(a.depth > _MAX_DEPTH for a in atoms):
-                expr = self._symbols.leaf(value).expr
-            self._known[value] = expr = self._symbols.unless_wrapping(expr)
-        return expr
+    def of(self, value: ir.Value) -> Expr:
+        if value not in self._known:
+            for each in post_order([value], self._unknown_inputs):
+                op = defining_op(each)
+                expr = None if op is None else self._computed_by(op)
+                if expr is None or any(atom.depth > _MAX_DEPTH for atom in atoms_of(expr)):
+                    expr = self._symbols.leaf(each).expr
+                self._known[each] = self._symbols.unless_wrapping(expr)
+        return self._known[value]
+
+    def _unknown_inputs(self, value: ir.Value) -> list[ir.Value]:
+        op = defining_op(value)
+        if op is None or not op.name.startswith(_COMPUTING_OPS):
+            return []
+        # In a graph region or an unreachable block, a value may depend on itself.
+        self._known[value] = self._symbols.leaf(value).expr
+        return [each for each in op.operands if _is_scalar(each.type) and each not in self._known]
 
     def inputs(self, op: ir.Operation, first: int, end: int | None = None) -> list[Input]:
         """The operands of `op` from `first` on, all scalars."""
@@ -56,29 +65,27 @@ class Indices:
         """`statics`, with each dynamic entry taken from the front of `values`."""
         return [self.of(values.pop(0)) if number == DYNAMIC else number for number in statics]
 
-    def of_map(
-        self, map_: ir.AffineMap, operands: Sequence[ir.Value], depth: int = 0
-    ) -> list[Expr]:
-        values = [self.of(operand, depth) for operand in operands]
-        return [self._of_affine(result, values, map_.n_dims) for result in map_.results]
+    def of_map(self, map_: ir.AffineMap, operands: Sequence[ir.Value]) -> list[Expr]:
+        values = [self.of(operand) for operand in operands]
+        return [unnested(self._of_affine(result, values, map_.n_dims)) for result in map_.results]
 
     def extreme(self, name: str, candidates: Sequence[Expr]) -> Expr:
         return reduce(lambda left, right: self._symbols.binary(name, left, right), candidates)
 
-    def _computed_by(self, op: ir.Operation, depth: int) -> Expr | None:
+    def _computed_by(self, op: ir.Operation) -> Expr | None:
         name, values = _INDEX_OPS.get(op.name, op.name), list(op.operands)
         if name == "memref.dim":
-            view, axis = self._model.views.get(values[0]), self.of(values[1], depth)
+            view, axis = self._model.views.get(values[0]), self.of(values[1])
             is_known = view and isinstance(axis, int) and 0 <= axis < len(view.shape)
             return view.shape[axis] if view and is_known and isinstance(axis, int) else None
         if name in ("affine.apply", "affine.min", "affine.max"):
-            results = self.of_map(op.attributes["map"].value, values, depth)
+            results = self.of_map(op.attributes["map"].value, values)
             return self.extreme("minsi" if name == "affine.min" else "maxsi", results)
         if not name.startswith("arith.") or len(op.results) != 1:
             return None
         if not all(_is_scalar(value.type) for value in (op.result, *values)):
             return None
-        operands = [self.of(value, depth) for value in values]
+        operands = [self.of(value) for value in values]
         if isinstance(op.result.type, ir.IndexType):
             if name == "arith.constant":
                 return int(op.attributes["value"].value)
@@ -91,17 +98,18 @@ class Indices:
         recipe = Recipe(name, tuple(op.attributes.items()), op.result.type)
         return self._symbols.apply(recipe, operands)
 
-    def _of_affine(self, expr: ir.AffineExpr, values: list[Expr], dims: int) -> Expr:
-        return self._symbols.unless_wrapping(self._evaluated(expr, values, dims))
-
-    def _evaluated(self, expr: ir.AffineExpr, values: list[Expr], dims: int) -> Expr:
+    def _of_affine(self, expr: ir.AffineExpr, values: list[Expr], dims: int) -> Nested[Expr]:
         if isinstance(expr, ir.AffineConstantExpr):
             return int(expr.value)
         if isinstance(expr, ir.AffineDimExpr):
             return values[int(expr.position)]
         if isinstance(expr, ir.AffineSymbolExpr):
             return values[dims + int(expr.position)]
-        left, right = (self._of_affine(side, values, dims) for side in (expr.lhs, expr.rhs))
+        left = yield self._of_affine(expr.lhs, values, dims)
+        right = yield self._of_affine(expr.rhs, values, dims)
+        return self._symbols.unless_wrapping(self._combined(expr, left, right))
+
+    def _combined(self, expr: ir.AffineExpr, left: Expr, right: Expr) -> Expr:
         if isinstance(expr, ir.AffineAddExpr):
             return left + right
         if isinstance(expr, ir.AffineMulExpr):

@@ -34,7 +34,16 @@ from pydps._analysis.model import (
     Transfer,
     position_of,
 )
-from pydps._analysis.order import Construct, Induction, Node, Scope, lifted, may_follow, meet
+from pydps._analysis.order import (
+    Construct,
+    Induction,
+    Node,
+    Scope,
+    enclosing_scopes,
+    lifted,
+    may_follow,
+    meet,
+)
 from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.regions import (
     WHOLE,
@@ -45,8 +54,10 @@ from pydps._analysis.regions import (
     is_static,
 )
 from pydps._analysis.stale import HOME, RIVAL, TEMPORARY, Event, Regions, State, add_region, cut_out
+from pydps._nesting import Nested, unnested
 
 _BIRTH = 64
+_Test = Callable[[State, float], bool]
 
 
 @dataclass
@@ -91,12 +102,15 @@ class _Simulation:
         self._home_birth = self._home.birth or self._home.view.place
         if self._is_alias and not self._home.view.is_defined_before(question.birth):
             self._home_birth = question.birth  # It moves up, or else the placement is refused.
-        self._lists = [(TEMPORARY, question.accesses), (HOME, self._home.accesses)]
-        self._lists += [(RIVAL, rival.accesses) for rival in question.rivals if rival.accesses]
+        near = self._home.accesses_near(question.extent, question.birth)
+        self._lists = [(TEMPORARY, question.accesses), *((HOME, each) for each in near)]
+        self._lists += [(RIVAL, rival.accesses) for rival in question.rivals]
         self._earlier: dict[Construct, OtherIteration] = {}
 
     def run(self) -> None:
         base = self._base_scope()
+        if base is not self._q.birth.scope and self._is_mended_in_its_scope():
+            return
         self._add_births(base)
         state = self._run_blocks() if base is None else self._run_window(base)
         if self._is_live_on_exit and state.stale[HOME]:
@@ -107,11 +121,32 @@ class _Simulation:
         """A scope that holds all that matters. None if that takes a graph of blocks."""
         if self._home.is_local and not (self._q.rivals or self._is_live_on_exit):
             scope = meet(self._q.birth, self._home_birth).scope
-            ends = (accesses[end].node for _, accesses in self._lists for end in (0, -1))
-            if all(map(scope.contains, ends)):
+            lists = (self._q.accesses, self._home.accesses)
+            if all(scope.contains(accesses[end].node) for accesses in lists for end in (0, -1)):
                 return scope
         scopes = self._q.model.body.scopes
         return scopes[0] if len(scopes) == 1 else None
+
+    def _is_mended_in_its_scope(self) -> bool:
+        """Whether each run of the temporary's scope leaves the home as it should be.
+
+        Then the loops and branches around that scope need no visit.
+        """
+        birth, home = self._q.birth, self._home
+        around = [each for each in enclosing_scopes(birth) if not each.contains(self._home_birth)]
+        if not around or any(scope.construct.is_parallel for scope in around):
+            return False
+        if self._q.hoisted or any(self._effect(HOME, end) for end in home.frees + home.hand_overs):
+            return False
+        if not birth.scope.contains(self._q.accesses[-1].node):
+            return False
+        state = State.empty()
+        state.defined[HOME] = {WHOLE: None}
+        try:
+            state = self._run_from(birth, state, lambda *_: False)
+        except _Conflict:
+            return False
+        return not (state.stale[HOME] or state.ended[TEMPORARY])
 
     def _add_births(self, base: Scope | None) -> None:
         births = [(TEMPORARY, self._q.birth)]
@@ -140,13 +175,17 @@ class _Simulation:
                 state.ended[HOME] = end.node
         return state
 
-    def _is_settled(self, state: State, position: float) -> bool:
+    def _is_home_over(self, state: State, position: float) -> bool:
+        """Nothing that comes after `position` has to do with the home."""
+        is_private = not (self._q.rivals or self._is_live_on_exit or self._home.pin)
+        is_over = is_private and self._home.accesses[-1].node.position <= position
+        return is_over and not (state.stale[TEMPORARY] or state.ended[HOME])
+
+    def _is_settled(self, state: State, position: float, is_home_over: _Test) -> bool:
         """Nothing that comes after `position` can be a conflict."""
         if self._q.accesses[-1].node.position <= position:
             return not (state.stale[HOME] or state.ended[TEMPORARY])
-        is_private = not (self._q.rivals or self._is_live_on_exit or self._home.pin)
-        is_home_over = is_private and self._home.accesses[-1].node.position <= position
-        return is_home_over and not (state.stale[TEMPORARY] or state.ended[HOME])
+        return is_home_over(state, position)
 
     def _cursors_at(self, position: float) -> list[int]:
         return [bisect_left(accesses, position, key=position_of) for _, accesses in self._lists]
@@ -154,14 +193,21 @@ class _Simulation:
     def _run_window(self, base: Scope) -> State:
         first = self._first_to_matter()
         node = lifted(first if base.contains(first) else self._q.accesses[0].node, base.depth)
-        state, cursors = self._state_at(node), self._cursors_at(node.position)
+        return self._run_from(node, self._state_at(node), self._is_home_over)
+
+    def _run_from(self, node: Node, state: State, is_home_over: _Test) -> State:
+        """To the end of its scope, or until all is settled."""
+        scope, cursors = node.scope, self._cursors_at(node.position)
         while True:
-            state = self._run_scope(base.depth, self._events(cursors, node.end), state)
+            state = unnested(self._run_scope(scope.depth, self._events(cursors, node.end), state))
             lists = zip(self._lists, cursors, strict=True)
             pending = [accesses[n].node for (_, accesses), n in lists if n < len(accesses)]
-            if not pending or self._is_settled(state, node.end):
+            if not pending or self._is_settled(state, node.end, is_home_over):
                 return state
-            node = lifted(min(pending, key=lambda node: node.position), base.depth)
+            following = min(pending, key=lambda node: node.position)
+            if not scope.contains(following):
+                return state
+            node = lifted(following, scope.depth)
 
     def _run_blocks(self) -> State:
         """As `_run_window`, in a function of several blocks. A block of a loop may come again."""
@@ -170,13 +216,14 @@ class _Simulation:
         while start.repeats and start.dominator:
             start = start.dominator
 
-        def run_block(scope: Scope, state: State) -> State | None:
-            if not scope.repeats and self._is_settled(state, scope.entry.position):
+        def run_block(scope: Scope, state: State) -> Nested[State] | None:
+            position = scope.entry.position
+            if not scope.repeats and self._is_settled(state, position, self._is_home_over):
                 return None
-            events = self._events(self._cursors_at(scope.entry.position), scope.terminator.end)
+            events = self._events(self._cursors_at(position), scope.terminator.end)
             return self._run_scope(0, events, state)
 
-        return self._run_graph({start: self._state_at(start.entry)}, run_block)
+        return unnested(self._run_graph({start: self._state_at(start.entry)}, run_block))
 
     def _events(self, cursors: list[int], end: float) -> list[Event]:
         """What happens up to `end`, in the home's terms. Advances the cursors."""
@@ -196,7 +243,7 @@ class _Simulation:
         return events
 
     def _effect(self, side: int, access: Access) -> int:
-        if side == RIVAL and access.through is self._home:
+        if side == RIVAL and self._home in (access.through, access.storage):
             return 0
         effect = access.effect if access.is_exact else access.effect & ~CERTAIN
         if side == TEMPORARY and self._q.is_rearranged and access.region != WHOLE:
@@ -209,7 +256,7 @@ class _Simulation:
             return 0  # The loop may read the old contents under another name.
         return effect
 
-    def _run_scope(self, depth: int, events: list[Event], state: State) -> State:
+    def _run_scope(self, depth: int, events: list[Event], state: State) -> Nested[State]:
         for node, group in groupby(events, key=lambda event: lifted(event.access.node, depth)):
             at_node = list(group)
             split = bisect_right(at_node, node.position, key=lambda event: event.position)
@@ -217,10 +264,12 @@ class _Simulation:
                 self._step(node, at_node[:split], state)
             if split < len(at_node):
                 assert node.construct is not None
-                state = self._run_construct(node.construct, at_node[split:], state)
+                state = yield self._run_construct(node.construct, at_node[split:], state)
         return state
 
-    def _run_construct(self, construct: Construct, events: list[Event], state: State) -> State:
+    def _run_construct(
+        self, construct: Construct, events: list[Event], state: State
+    ) -> Nested[State]:
         if construct.is_parallel:
             self._check_races(construct, events)
         depth = construct.scopes[0].depth
@@ -228,7 +277,7 @@ class _Simulation:
             scope: list(group)
             for scope, group in groupby(events, key=lambda e: lifted(e.access.node, depth).scope)
         }
-        output = self._run_graph(
+        output: State = yield self._run_graph(
             {scope: state.copy() for scope in construct.entries},
             lambda scope, before: self._run_scope(depth, by_scope.get(scope, []), before),
         )
@@ -237,16 +286,17 @@ class _Simulation:
         return output
 
     def _run_graph(
-        self, inputs: dict[Scope, State], run: Callable[[Scope, State], State | None]
-    ) -> State:
+        self, inputs: dict[Scope, State], run: Callable[[Scope, State], Nested[State] | None]
+    ) -> Nested[State]:
         """To a fixed point. Where `run` gives None, that path needs no more attention."""
         construct, output = next(iter(inputs)).construct, State.empty()
         pending = sorted(scope.index for scope in inputs)
         while pending:
             scope = construct.scopes[heappop(pending)]
-            state = run(scope, inputs[scope].copy())
-            if state is None:
+            running = run(scope, inputs[scope].copy())
+            if running is None:
                 continue
+            state: State = yield running
             if scope.is_exit:
                 output.join(state)
             for successor in scope.successors:

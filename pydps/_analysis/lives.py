@@ -16,6 +16,7 @@ from pydps._analysis.model import CERTAIN, FREE, KILL, READ, Access, Storage, po
 from pydps._analysis.order import Node, lifted
 from pydps._analysis.reasons import Reason
 from pydps._analysis.regions import WHOLE
+from pydps._nesting import Nested, unnested
 
 
 class Life(NamedTuple):
@@ -34,17 +35,19 @@ def lives_of(storage: Storage) -> list[Life]:
     if storage.pin or storage.aliases or storage.hand_overs or not (accesses and is_plain):
         return []
     depth = storage.view.place.scope.depth
-    lives, rest = _split(storage, accesses, depth, is_outermost=True)
+    lives, rest = unnested(_split(storage, accesses, depth, is_outermost=True))
     is_one_life = len(lives) == 1 and not rest and lives[0].birth is storage.birth
     return [] if is_one_life else lives
 
 
 def _split(
     storage: Storage, accesses: list[Access], depth: int, *, is_outermost: bool = False
-) -> tuple[list[Life], list[Access]]:
+) -> Nested[tuple[list[Life], list[Access]]]:
     """The lives among the accesses in one construct's scopes, and the accesses that need more."""
     by_scope = [list(g) for _, g in groupby(accesses, key=lambda a: lifted(a.node, depth).scope)]
-    parts = [_split_scope(storage, part, depth) for part in by_scope]
+    parts = []
+    for part in by_scope:
+        parts.append((yield _split_scope(storage, part, depth)))
     # What an access without a life of its own reads may come from any life that can run before.
     is_straight = is_outermost and len(parts) == 1
     if any(rest for _, rest in parts) and not is_straight:
@@ -54,7 +57,7 @@ def _split(
 
 def _split_scope(
     storage: Storage, accesses: list[Access], depth: int
-) -> tuple[list[Life], list[Access]]:
+) -> Nested[tuple[list[Life], list[Access]]]:
     lives: list[Life] = []
     leading: list[list[Access]] = []
     for node, group in groupby(accesses, key=lambda access: lifted(access.node, depth)):
@@ -65,10 +68,10 @@ def _split_scope(
             lives[-1].accesses.extend(of_node)
         else:
             leading.append(of_node)
-    inner = [
-        _split(storage, group, depth + 1) if group[0].node.scope.depth > depth else ([], group)
-        for group in leading
-    ]
+    inner: list[tuple[list[Life], list[Access]]] = []
+    for part in leading:
+        is_nested = part[0].node.scope.depth > depth
+        inner.append((yield _split(storage, part, depth + 1)) if is_nested else ([], part))
     if any(rest for _, rest in inner):
         return lives, [access for group in leading for access in group]
     return [life for nested, _ in inner for life in nested] + lives, []

@@ -14,6 +14,7 @@ from mlir import ir
 
 from pydps._analysis.graphs import post_order
 from pydps._analysis.order import Construct, Node, Scope, dominates, meet
+from pydps._analysis.parts import Parts
 from pydps._analysis.reasons import Refusal
 from pydps._analysis.regions import WHOLE, Region
 from pydps._analysis.symbolic import Expr, Symbols
@@ -44,6 +45,7 @@ class Kind(Enum):
     GLOBAL = auto()
     ALIAS = auto()  # Some part of its `sources` that no region describes: a select, a transpose.
     UNKNOWN = auto()  # Made by an op that pydps does not know.
+    CROWD = auto()  # Many arguments or globals at once, as rivals of one of them.
     WORLD = auto()  # Whatever unknown code can reach without being given it.
 
 
@@ -64,6 +66,10 @@ class Access:
     @property
     def storage(self) -> Storage:
         return self.view.storage.root()
+
+    @property
+    def ends_life(self) -> bool:
+        return bool(self.effect & (FREE | HAND_OVER))
 
 
 class Query(NamedTuple):
@@ -98,6 +104,9 @@ class Storage:
     sources: list[Access] = field(default_factory=list)
     aliases: list[Storage] = field(default_factory=list)
     home: Storage | None = None
+    # Storage that stands for many, and that has this one's accesses too.
+    crowds: list[Storage] = field(default_factory=list)
+    _parts: Parts | None = None
     # The latest place at which a local buffer could be allocated.
     birth: Node | None = None
 
@@ -145,9 +154,13 @@ class Storage:
 
     def add(self, accesses: list[Access]) -> None:
         """Take in a sorted list, and the list itself, in time that depends on the shorter one."""
+        for crowd in self.crowds:
+            crowd.add(list(accesses))
         if len(accesses) > len(self.accesses):
-            self.accesses, accesses = accesses, self.accesses
+            self.accesses, accesses, self._parts = accesses, self.accesses, None
         for access in accesses:
+            if self._parts:
+                self._parts.add(access)
             self.accesses.insert(
                 bisect_right(self.accesses, access.node.position, key=position_of), access
             )
@@ -155,6 +168,15 @@ class Storage:
     def remove(self, access: Access) -> None:
         start = bisect_left(self.accesses, access.node.position, key=position_of)
         del self.accesses[self.accesses.index(access, start)]
+        self._parts = None
+        for crowd in self.crowds:
+            crowd.remove(access)
+
+    def accesses_near(self, region: Region, node: Node) -> list[list[Access]]:
+        """Lists, each in order, that hold all that may touch what `region` is at `node`."""
+        if region and self._parts is None:
+            self._parts = Parts(self.accesses)
+        return (self._parts and self._parts.near(region, node)) or [self.accesses]
 
     def be_born_by(self, place: Node) -> None:
         for storage, _ in self.backing():

@@ -2,14 +2,33 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Hashable
+from itertools import permutations
+
 from pydps._analysis.convention import RESULT, WORKSPACE
 from pydps._analysis.functions import Overlap
-from pydps._analysis.model import FREE, WRITE, Access, CallSite, Kind, Model, Storage, between
+from pydps._analysis.model import (
+    FREE,
+    WRITE,
+    Access,
+    CallSite,
+    Kind,
+    Model,
+    Storage,
+    between,
+    position_of,
+)
 from pydps._analysis.order import dominates
 from pydps._analysis.regions import are_disjoint
 
 _EXCLUSIVE_TAGS = frozenset({"bufferize.result", RESULT, WORKSPACE})
 _VAGUE = (Kind.UNKNOWN, Kind.WORLD)
+
+
+def foreign(access: Access, rival: Storage, storage: Storage) -> bool:
+    """Whether this access of a rival's is to something else than `storage` itself."""
+    return rival.kind is not Kind.CROWD or access.storage is not storage
 
 
 class Overlaps:
@@ -21,12 +40,19 @@ class Overlaps:
         attributes = enumerate(self._function.argument_attributes())
         self._exclusive = {n for n, tags in attributes if not _EXCLUSIVE_TAGS.isdisjoint(tags)}
         self._captured = [s for s in model.storages if s.capture and s.is_local]
-        self._written = dict.fromkeys(
+        self._vague = [model.shared[kind] for kind in _VAGUE if kind in model.shared]
+        self._written = {
             storage
             for storage in (*model.shared.values(), *self._captured)
             if not storage.is_live_on_exit
             or any(access.effect & (WRITE | FREE) for access in storage.accesses)
-        )
+        }
+        self._met_in_calls: dict[Hashable, list[Storage]] = defaultdict(list)
+        for pair in self._function.overlaps:
+            for key, other in permutations(pair & model.shared.keys(), 2):
+                self._met_in_calls[key].append(model.shared[other])
+        self._order = {storage: number for number, storage in enumerate(model.storages)}
+        self._crowds: dict[tuple[Kind, bool], tuple[Storage, int]] = {}
         self._rivals: dict[Storage, list[tuple[Storage, Overlap]]] = {}
 
     def of_storages(self, left: Storage, right: Storage) -> Overlap:
@@ -61,22 +87,58 @@ class Overlaps:
         return any(argument.key in numbers for numbers in kinds)
 
     def rivals(self, storage: Storage) -> list[tuple[Storage, Overlap]]:
-        """The other storage that may overlap `storage`, which is not an alias."""
+        """The storage that may overlap `storage`, which is not an alias.
+
+        What only a caller outside the module could make overlap comes as crowds, so that the list
+        stays short. A crowd may have the accesses of `storage` itself; `foreign` leaves those out.
+        """
         if storage.is_local and not storage.capture:
             return []
         if storage not in self._rivals:
+            if storage.kind in _VAGUE:
+                named = [*self._model.shared.values(), *self._captured]
+            else:
+                met = sorted(self._met_in_calls.get(storage.key, ()), key=self._order.__getitem__)
+                named = list(dict.fromkeys([*self._vague, *met]))
             # Buffers that are only read may overlap all they like.
-            everything = [*self._model.shared.values(), *self._captured]
-            others = everything if storage in self._written else list(self._written)
-            if storage.key in self._exclusive and not self._function.overlaps:
-                is_plain = not (storage.capture or self._function.is_address_taken)
-                others = [o for o in others if o.kind in _VAGUE] if is_plain else others
-            self._rivals[storage] = [
+            others = [each for each in named if storage in self._written or each in self._written]
+            self._rivals[storage] = self._crowds_around(storage) + [
                 (other, overlap)
                 for other in others
                 if other is not storage and (overlap := self.of_storages(storage, other))
             ]
         return self._rivals[storage]
+
+    def _crowds_around(self, storage: Storage) -> list[tuple[Storage, Overlap]]:
+        overlap = Overlap.MAYBE if self._function.is_address_taken else self._outside
+        if not (overlap and self._is_exposed(storage)):
+            return []
+        kinds = (Kind.ARGUMENT, Kind.GLOBAL) if storage.kind is Kind.ARGUMENT else (Kind.ARGUMENT,)
+        crowds = (self._crowd(kind, only_written=storage not in self._written) for kind in kinds)
+        return [(crowd, overlap) for crowd, size in crowds if size > (crowd in storage.crowds)]
+
+    def _is_exposed(self, storage: Storage) -> bool:
+        """Whether a caller outside the module could make it overlap something."""
+        if storage.kind is Kind.ARGUMENT:
+            return self._function.is_address_taken or storage.key not in self._exclusive
+        return storage.kind is Kind.GLOBAL and storage.is_writable
+
+    def _crowd(self, kind: Kind, *, only_written: bool) -> tuple[Storage, int]:
+        """With the number of its members."""
+        if (kind, only_written) not in self._crowds:
+            members = [
+                each
+                for each in self._model.shared.values()
+                if each.kind is kind
+                and self._is_exposed(each)
+                and (each in self._written or not only_written)
+            ]
+            accesses = (access for member in members for access in member.accesses)
+            crowd = Storage(Kind.CROWD, accesses=sorted(accesses, key=position_of))
+            for member in members:
+                member.crowds.append(crowd)
+            self._crowds[kind, only_written] = crowd, len(members)
+        return self._crowds[kind, only_written]
 
     def all_rivals(self, storage: Storage) -> list[tuple[Storage, Overlap]]:
         """As `rivals`, for any storage. Those of an alias include what is behind it."""
@@ -91,7 +153,10 @@ class Overlaps:
         levels = (
             level
             for rival, level in self.all_rivals(storage)
-            if any(access.effect & effect for access in between(rival.accesses, start, end))
+            if any(
+                access.effect & effect and foreign(access, rival, storage)
+                for access in between(rival.accesses, start, end)
+            )
         )
         return max(levels, default=Overlap.NEVER)
 

@@ -25,6 +25,7 @@ from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic
 from pydps._mlir.joins import BRANCHES, CHOICES, COUNTED_LOOPS, YIELDS, Join, block_joins, joins_of
 from pydps._mlir.ops import address_of, blocks_of, is_buffer, ops_in, terminator_of
+from pydps._nesting import Nested, unnested
 
 if TYPE_CHECKING:
     from pydps._analysis.program import Program
@@ -65,7 +66,7 @@ class _Scanner(Recorder):
         self._allocations = 0
 
     def read(self) -> Model:
-        self._read_construct(self.model.body, self.model.function.op, 0, 0)
+        unnested(self._read_construct(self.model.body, self.model.function.op, 0, 0))
         for carrier in self.model.carriers:
             self._connect(carrier)
         return self.model
@@ -79,7 +80,7 @@ class _Scanner(Recorder):
 
     def _read_construct(
         self, construct: Construct, op: ir.Operation, depth: int, opaque: int
-    ) -> None:
+    ) -> Nested[None]:
         if depth > MAX_REGION_DEPTH:
             message = f"regions nest deeper than the limit of {MAX_REGION_DEPTH}"
             raise Error(format_diagnostic(self.program.locate(op.location), "error", message))
@@ -90,7 +91,7 @@ class _Scanner(Recorder):
         for join in joins_of(op):
             self._add_carrier(join, construct)
         for scope in construct.scopes:
-            self._read_scope(scope)
+            yield self._read_scope(scope)
 
     def _add_scopes(
         self, construct: Construct, blocks: list[ir.Block], depth: int, opaque: int
@@ -133,7 +134,7 @@ class _Scanner(Recorder):
         else:
             construct.may_be_skipped = len(construct.entries) < len(op.regions)
 
-    def _read_scope(self, scope: Scope) -> None:
+    def _read_scope(self, scope: Scope) -> Nested[None]:
         scope.entry = scope.terminator = self._node(None, scope)
         for number, argument in enumerate(scope.block.arguments):
             if not is_buffer(argument.type):
@@ -147,7 +148,8 @@ class _Scanner(Recorder):
             scope.terminator = node = self._node(op, scope)
             nodes[node.address] = node
             if node.address not in retired:
-                self._read_op(node)
+                if regions := self._read_op(node):
+                    yield regions
                 node.traffic_after = self.work + self._allocations
 
     def _read_argument(self, argument: ir.Value, number: int, place: Node) -> None:
@@ -161,7 +163,8 @@ class _Scanner(Recorder):
         storage.is_live_on_exit = number not in function.clobberable
         storage.rely_on_alignment(*promised_alignment(place, function.op, "arg_attrs", number))
 
-    def _read_op(self, node: Node) -> None:
+    def _read_op(self, node: Node) -> Nested[None] | None:
+        """Returns what is left to do for an op with regions."""
         op = node.op
         name = op.name
         if reader := _READERS.get(name):
@@ -169,20 +172,20 @@ class _Scanner(Recorder):
             if name == "memref.alloc" and op.result not in self.program.ledger.placed:
                 self._allocations += 1
         elif name.startswith("linalg.") and (structure := self.program.structure_of(node)):
-            if structure.inner_ops is None:
-                self._read_regions(node, is_opaque=True)
             read_structured(self, node, structure)
+            if structure.inner_ops is None:
+                return self._read_regions(node, is_opaque=True)
         elif name in _STRUCTURED and not _reduces_buffers(op):
-            self._read_regions(node, is_opaque=False)
+            return self._read_regions(node, is_opaque=False)
         elif name == "func.return" and node.scope.depth == 0:
             read_return(self, node)
         elif not (self._is_read_as_join(node) or is_harmless(op) or self._read_from_table(node)):
             self.unknown_op(node)
-            if name == "linalg.yield":
-                self.model.stores_buffers = True
+            self.model.stores_buffers |= name == "linalg.yield"
             if blocks_of(op):
                 self.model.tasks |= set() if ends_in_its_block(op) else {name}
-                self._read_regions(node, is_opaque=True)
+                return self._read_regions(node, is_opaque=True)
+        return None
 
     def _is_read_as_join(self, node: Node) -> bool:
         op, construct = node.op, node.scope.construct
@@ -202,11 +205,11 @@ class _Scanner(Recorder):
             read_effects(self, node, inner, EFFECTS[inner.name])
         return True
 
-    def _read_regions(self, node: Node, *, is_opaque: bool) -> None:
+    def _read_regions(self, node: Node, *, is_opaque: bool) -> Nested[None]:
         node.construct = construct = Construct(node, is_opaque=is_opaque)
         depth = node.scope.depth + 1
         self.work += 1
-        self._read_construct(
+        yield self._read_construct(
             construct, node.op, depth, depth if is_opaque else node.scope.opaque_depth
         )
         self.work += 1

@@ -83,6 +83,8 @@ class Linear:
     def __add__(self, other: Expr) -> Expr:
         if isinstance(other, int):
             return Linear(self.constant + other, self.terms)
+        if self.terms[-1][0].age < other.terms[0][0].age:
+            return Linear(self.constant + other.constant, self.terms + other.terms)
         merged = dict(self.terms)
         for atom, coefficient in other.terms:
             merged[atom] = merged.get(atom, 0) + coefficient
@@ -182,7 +184,16 @@ def at_most(small: Expr, large: Expr) -> bool:
     """True only if that holds in every run."""
     if isinstance(small, int) and isinstance(large, int):
         return small <= large
+    if isinstance(small, Linear) and isinstance(large, Linear):
+        # Offsets in one buffer often share all their terms, or all of the shorter one's.
+        shared = min(len(small.terms), len(large.terms))
+        if small.terms[:shared] == large.terms[:shared]:
+            small, large = (_from_term(each, shared) for each in (small, large))
     return _is_nonnegative(large - small, fuel=10)
+
+
+def _from_term(expr: Linear, first: int) -> Expr:
+    return Linear(expr.constant, expr.terms[first:]) if first < len(expr.terms) else expr.constant
 
 
 def _is_nonnegative(expr: Expr, fuel: int) -> bool:

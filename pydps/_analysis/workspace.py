@@ -21,7 +21,7 @@ from pydps._analysis.symbolic import (
     may_trap,
     upper_bound,
 )
-from pydps._packing import Item, neighbors_in_time, pack
+from pydps._packing import Item, directly_below, pack
 
 ALIGNMENT = 64
 
@@ -128,10 +128,7 @@ def _stacked(
     """Keep who lies above whom, whatever the sizes: each starts where those below it end."""
     order = sorted(range(len(items)), key=lambda number: (nominal[number], number))
     rank = {number: position for position, number in enumerate(order)}
-    below: dict[int, list[int]] = {number: [] for number in order}
-    for pair in neighbors_in_time(items):
-        lower, upper = sorted(pair, key=rank.__getitem__)
-        below[upper].append(lower)
+    below = directly_below(items, order)
     offsets: list[Expr] = [0] * len(items)
     # For each item, as a bit set, all that are below it directly or through others.
     beneath = [0] * len(items)

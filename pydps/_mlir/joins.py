@@ -41,6 +41,11 @@ class Edge(NamedTuple):
     def value(self) -> ir.Value:
         return self.op.operands[self.operand]
 
+    @property
+    def is_initial(self) -> bool:
+        """Whether it is what a loop op starts with."""
+        return len(self.op.regions) > 0
+
 
 class Join(NamedTuple):
     """`receivers` are names for one choice among `edges`: a loop's argument and its result, say."""
@@ -51,7 +56,7 @@ class Join(NamedTuple):
     @property
     def is_carried(self) -> bool:
         """Whether a loop op carries it. Its first edge is then the initial value."""
-        return bool(self.edges and len(self.edges[0].op.regions))
+        return bool(self.edges) and self.edges[0].is_initial
 
 
 def joins_of(op: ir.Operation) -> list[Join]:

@@ -8,7 +8,7 @@ from functools import reduce
 from mlir import ir
 
 from pydps._analysis.graphs import post_order
-from pydps._analysis.symbolic import Atom, Expr, atoms_of
+from pydps._analysis.symbolic import Atom, Expr, Linear, atoms_of
 from pydps._mlir.ops import Builder
 
 
@@ -22,10 +22,15 @@ class Emitter:
         size_of: Callable[[ir.Value, int], ir.Value] | None = None,
     ) -> None:
         self._builder, self._renamed = builder, renamed or {}
-        self._size_of = size_of or builder.dim
+        self._size_of = size_of or (lambda buffer, axis: self._builder.dim(buffer, axis))
         self._atoms: dict[Atom, ir.Value] = {}
         self._seen: set[Atom] = set()
         self._values: dict[Expr, ir.Value] = {}
+
+    def go_on(self, builder: Builder) -> Emitter:
+        """At a later place in the same block, where all that has been emitted can be used."""
+        self._builder = builder
+        return self
 
     def values(self, exprs: Iterable[Expr]) -> list[ir.Value]:
         return [self.value(expr) for expr in exprs]
@@ -40,11 +45,14 @@ class Emitter:
     def _sum(self, expr: Expr) -> ir.Value:
         if isinstance(expr, int):
             return self._builder.index(_wrapped(expr))
-        terms = [
+        # Offsets are often the sum before, and one more size.
+        earlier = self._values.get(Linear(0, expr.terms[:-1]))
+        terms = [earlier] if earlier else []
+        terms += [
             self._atoms[atom]
             if scale == 1
             else self._fold("muli", [self._atoms[atom], self.value(scale)])
-            for atom, scale in expr.terms
+            for atom, scale in expr.terms[-1 if earlier else 0 :]
         ]
         return self._fold("addi", terms + self.values([expr.constant] if expr.constant else []))
 

@@ -9,7 +9,7 @@ from mlir import ir
 from pydps._analysis.graphs import post_order
 from pydps._analysis.model import Input, Query, View
 from pydps._analysis.motion import Motion
-from pydps._analysis.order import Node
+from pydps._analysis.order import Node, Scope
 from pydps._analysis.routes import Step, Verb
 from pydps._mlir.layouts import encoded, window_attributes
 from pydps._mlir.ops import Builder, integer
@@ -23,15 +23,18 @@ def apply_motion(motion: Motion, marks: Marks, steps: Mapping[View, Step]) -> No
     anchors = _Anchors(motion, moved)
     for raised in motion.ops:
         anchors.pin(raised.place, before=anchors.at(raised.follower))
-    for view in moved:
+    emitters: dict[Scope, Emitter] = {}
+    for view in sorted(moved, key=lambda view: view.place.position):
         anchor = anchors.at(view.place)
         if view in steps:
             view.value = _build(view, steps[view], anchor)
         else:
-            _move(marks, view.value.owner.operation, anchor, view.inputs or ())
+            emitter = emitters.setdefault(view.place.scope, Emitter(Builder.before(anchor)))
+            _move(marks, view.value.owner.operation, anchor, view.inputs or (), emitter)
     # A raised op comes after the views that were put at its place.
     for raised in {raised.old.address: raised for raised in motion.ops}.values():
-        _move(marks, raised.old.op, anchors.at(raised.place), raised.inputs)
+        anchor = anchors.at(raised.place)
+        _move(marks, raised.old.op, anchor, raised.inputs, Emitter(Builder.before(anchor)))
     for view in moved:
         marks.release(view.value)
     anchors.erase()
@@ -67,9 +70,11 @@ class _Anchors:
             placeholder.erase()
 
 
-def _move(marks: Marks, op: ir.Operation, anchor: ir.Operation, inputs: Iterable[Input]) -> None:
+def _move(
+    marks: Marks, op: ir.Operation, anchor: ir.Operation, inputs: Iterable[Input], emitter: Emitter
+) -> None:
     op.move_before(anchor)
-    emitter = Emitter(Builder.before(op))
+    emitter.go_on(Builder.before(op))
     for scalar in inputs:
         if scalar.definition is None:
             marks.suspect([op.operands[scalar.operand]])

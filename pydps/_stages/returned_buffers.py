@@ -34,17 +34,17 @@ def free_results(ledger: Ledger, model: Model, end: ir.Operation, kept: Sequence
     for view in views.values():
         roots = _roots(view.storage)
         owned = [root for root in roots if root.kind in _OWNED]
-        is_shared = any(root in roots for other in accounted for root in _roots(other.storage))
+        sharing = [other for other in accounted if not set(roots).isdisjoint(_roots(other.storage))]
         # Its callers did without a dealloc, which MLIR cannot lower outside the default space.
         if view.value.type.memory_space is not None and model.function.is_called:
             continue
         is_special = view.storage.pin or view.storage.kind is Kind.ALIAS
-        if is_special and owned == roots and not is_shared:
+        if is_special and owned == roots and not sharing:
             certain.append(view.storage.view.value)
         elif owned:
             ledger.owed_frees.update(root.view.value for root in owned if not root.capture)
-            if view.storage.kind is Kind.ALIAS or not is_shared:
-                others = [other.value for other in accounted]
+            if any(map(_is_undecided, owned)) and view.storage not in (v.storage for v in sharing):
+                others = [other.value for other in sharing]
                 tag = Builder.before(end).placeholder(view.value.type, view.value, *others)
                 ledger.retired.add(address_of(tag))
                 ledger.result_tags.append(tag)

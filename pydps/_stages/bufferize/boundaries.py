@@ -14,7 +14,7 @@ from mlir import ir
 
 from pydps._analysis.functions import Function
 from pydps._analysis.ledger import Ledger
-from pydps._mlir.joins import Join, block_joins, isolate_edges
+from pydps._mlir.joins import Edge, Join, block_joins, isolate_edges, joins_of
 from pydps._mlir.layouts import Layout, memory_space_of
 from pydps._mlir.ops import (
     Builder,
@@ -95,14 +95,13 @@ class Boundaries:
             for join in joins
             if is_tensor(join.receivers[0].type) and join.edges and join.edges[0].successor is None
         ]
-        # An op that stays on tensors may pass on its operand's buffer, which must die in its scope.
         sent = [
-            (edge, form, edge.value.type.has_rank and _is_opaque(function, edge.value))
+            (edge, form, _needs_own_buffer(function, edge))
             for join, form in of_tensors
             for edge in join.edges
         ]
-        for edge, form, is_opaque in sent:
-            self._send(edge.op, edge.operand, is_given_away=is_opaque, form=form)
+        for edge, form, needs_own_buffer in sent:
+            self._send(edge.op, edge.operand, is_given_away=needs_own_buffer, form=form)
         for join, form in of_tensors:
             for receiver in join.receivers:
                 _receive(receiver, receiver.location, form)
@@ -171,9 +170,16 @@ def _may_be_written(to_buffer: ir.Operation) -> bool:
     return not ("read_only" in to_buffer.attributes or is_lent or is_undefined(tensor))
 
 
-def _is_opaque(function: Function, tensor: ir.Value) -> bool:
-    maker = defining_op(viewed(tensor))
-    return maker is not None and stays_on_tensors(function, maker)
+def _needs_own_buffer(function: Function, edge: Edge) -> bool:
+    """Whether the tensor should be copied before it goes along the edge."""
+    maker = defining_op(viewed(edge.value))
+    if maker is None or not edge.value.type.has_rank:
+        return False
+    # In a chain of joins, each could be the buffer of any before it, and the model would be
+    # quadratic. The copy cuts the chain, and goes once the joins have buffers of their own.
+    is_chained = bool(joins_of(maker)) and (maker.block != edge.op.block or edge.is_initial)
+    # An op that stays on tensors may pass on its operand's buffer, which must die in its scope.
+    return is_chained or stays_on_tensors(function, maker)
 
 
 def _uncast(buffer: ir.Value) -> ir.Value:

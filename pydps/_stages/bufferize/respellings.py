@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import partial, reduce
+from itertools import accumulate
+from typing import Any
 
 from mlir import ir
 
 from pydps._analysis.functions import Function
-from pydps._mlir.layouts import static, window_attributes
+from pydps._mlir.layouts import Layout, plain_type, static, window_attributes
 from pydps._mlir.ops import (
     DYNAMIC,
     Builder,
@@ -19,8 +22,11 @@ from pydps._mlir.ops import (
     rebuild,
     terminator_of,
 )
-from pydps._stages.survey import TO_TENSOR, Survey
-from pydps._stages.tensors.links import origin_of
+from pydps._stages.survey import TO_BUFFER, TO_TENSOR, Survey
+from pydps._stages.tensors.links import MATERIALIZE, origin_of
+
+# A number, or else the `ir.Value` that holds it.
+Size = Any
 
 
 def respell(ops: Iterable[ir.Operation]) -> None:
@@ -68,29 +74,65 @@ def _free_only_what_was_given(dealloc: ir.Operation) -> None:
         dealloc.erase()
 
 
-def _drop_empty_parts(concat: ir.Operation) -> None:
-    """The window of an empty part at the end would start out of bounds, which does not verify."""
-    axis = concat.attributes["dim"].value
-    parts = [part for part in concat.operands if part.type.shape[axis] != 0]
-    if 0 in concat.result.type.shape or not parts:
-        _replace_by_empty(concat, parts or list(concat.operands))
-    elif len(parts) < len(concat.operands):
-        rebuild(concat, parts, [0])
+def _copy_parts(concat: ir.Operation) -> None:
+    """Spell a concat as copies into windows of a new buffer.
 
-
-def _replace_by_empty(concat: ir.Operation, parts: list[ir.Value]) -> None:
+    One-Shot would add up all sizes anew for each offset, and give an empty last part a window that
+    does not verify.
+    """
     builder, type_, axis = (
         Builder.before(concat),
         concat.result.type,
         concat.attributes["dim"].value,
     )
+    shapes = [_sizes_of(builder, part) for part in concat.operands]
+    offsets = list(accumulate((shape[axis] for shape in shapes), partial(_add, builder), initial=0))
     sizes = [
-        _sum(builder, *(builder.dim(part, n) for part in parts[: None if n == axis else 1]))
-        for n, size in enumerate(type_.shape)
-        if size == DYNAMIC
+        min(along, key=lambda size: not isinstance(size, int))
+        for along in zip(*shapes, strict=True)
     ]
-    concat.result.replace_all_uses_with(builder.value("tensor.empty", sizes, type_))
+    sizes[axis] = offsets[-1]
+    dynamic = [
+        _as_value(builder, size) for size, n in zip(sizes, type_.shape, strict=True) if n == DYNAMIC
+    ]
+    buffer = builder.value(
+        TO_BUFFER, [builder.value("tensor.empty", dynamic, type_)], plain_type(type_)
+    )
+    for part, shape, offset in zip(concat.operands, shapes, offsets, strict=False):
+        if 0 not in (*part.type.shape, *type_.shape):
+            starts = [offset if n == axis else 0 for n in range(type_.rank)]
+            window = _window(builder, buffer, starts, shape)
+            builder.op(MATERIALIZE, [part, window], [], {"writable": ir.UnitAttr.get()})
+    whole = builder.value(TO_TENSOR, [buffer], type_, restrict=ir.UnitAttr.get())
+    concat.result.replace_all_uses_with(whole)
     concat.erase()
+
+
+def _window(builder: Builder, buffer: ir.Value, starts: list[Size], sizes: list[Size]) -> ir.Value:
+    known_starts, known_sizes = (
+        [n if isinstance(n, int) else None for n in p] for p in (starts, sizes)
+    )
+    steps, whole = [1] * len(sizes), Layout.identity(list(map(static, buffer.type.shape)))
+    layout = whole.sliced(known_starts, known_sizes, steps, range(len(sizes)))
+    operands = [buffer, *(n for n in (*starts, *sizes) if not isinstance(n, int))]
+    attributes = window_attributes(known_starts, known_sizes, steps)
+    return builder.value("memref.subview", operands, layout.as_type(buffer.type), **attributes)
+
+
+def _sizes_of(builder: Builder, tensor: ir.Value) -> list[Size]:
+    shape = enumerate(tensor.type.shape)
+    return [builder.dim(tensor, axis) if size == DYNAMIC else size for axis, size in shape]
+
+
+def _as_value(builder: Builder, size: Size) -> ir.Value:
+    return builder.index(size) if isinstance(size, int) else size
+
+
+def _add(builder: Builder, left: Size, right: Size) -> Size:
+    if isinstance(left, int) and isinstance(right, int):
+        return left + right
+    terms = [_as_value(builder, n) for n in (left, right) if not isinstance(n, int) or n]
+    return terms[0] if len(terms) == 1 else builder.value("arith.addi", terms, terms[0].type)
 
 
 def _decompose_pad(pad: ir.Operation) -> None:
@@ -112,7 +154,7 @@ def _decompose_pad(pad: ir.Operation) -> None:
     )
     type_ = pad.result.type
     sizes = [
-        _sum(builder, builder.dim(source, axis), lows[axis], highs[axis])
+        reduce(partial(_add, builder), (builder.dim(source, axis), lows[axis], highs[axis]))
         for axis, size in enumerate(type_.shape)
         if size == DYNAMIC
     ]
@@ -139,14 +181,6 @@ def _padding_value(pad: ir.Operation) -> ir.Value | None:
     return value
 
 
-def _sum(builder: Builder, total: ir.Value, *terms: ir.Value | int) -> ir.Value:
-    for term in terms:
-        if not isinstance(term, int) or term:
-            value = builder.index(term) if isinstance(term, int) else term
-            total = builder.value("arith.addi", [total, value], total.type)
-    return total
-
-
 def _fill(builder: Builder, value: ir.Value, empty: ir.Value) -> ir.Value:
     segments = {"operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 1])}
     fill = builder.op("linalg.fill", [value, empty], [empty.type], segments, regions=1)
@@ -157,6 +191,6 @@ def _fill(builder: Builder, value: ir.Value, empty: ir.Value) -> ir.Value:
 
 _RESPELLINGS = {
     "bufferization.dealloc_tensor": _free_only_what_was_given,
-    "tensor.concat": _drop_empty_parts,
+    "tensor.concat": _copy_parts,
     "tensor.pad": _decompose_pad,
 }

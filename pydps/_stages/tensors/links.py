@@ -5,6 +5,7 @@ from __future__ import annotations
 from mlir import ir
 
 from pydps._mlir.ops import defining_op, terminator_of, uses_of
+from pydps._nesting import Nested, unnested
 from pydps._stages.tensors.ops import (
     ALLOC_TENSOR,
     RESHAPE_OPS,
@@ -102,16 +103,20 @@ def can_share_buffer(op: ir.Operation, source: int, destination: int) -> bool:
 
 def link_of(value: ir.Value) -> tuple[ir.Operation, int] | None:
     """The op that makes `value` and the operand whose buffer it is sure to be made in."""
+    return unnested(_link_of(value))
+
+
+def _link_of(value: ir.Value) -> Nested[tuple[ir.Operation, int] | None]:
     op = defining_op(value)
     if op is None or not is_ranked_tensor(value):
         return None
     result = result_number(value)
+    index = destination_index(op, result)
     if op.name == "scf.while":
-        index = _carried_by_while(op, result)
-    elif op.name == "scf.for" and not _stays_in_iter_arg(op, result):
-        index = None
-    else:
-        index = destination_index(op, result)
+        index = yield _carried_by_while(op, result)
+    elif op.name == "scf.for":
+        start = yield _chain_start(terminator_of(body(op)).operands[result])
+        index = index if start == body(op).arguments[result + 1] else None
     return None if index is None else (op, index)
 
 
@@ -124,7 +129,13 @@ def chain_of(value: ir.Value) -> list[ir.Value]:
 
 
 def chain_start(value: ir.Value) -> ir.Value:
-    return chain_of(value)[-1]
+    return unnested(_chain_start(value))
+
+
+def _chain_start(value: ir.Value) -> Nested[ir.Value]:
+    while link := (yield _link_of(value)):
+        value = link[0].operands[link[1]]
+    return value
 
 
 def viewed(value: ir.Value) -> ir.Value:
@@ -144,17 +155,12 @@ def origin_of(value: ir.Value) -> ir.Value:
     return value
 
 
-def _stays_in_iter_arg(loop: ir.Operation, result: int) -> bool:
-    block = body(loop)
-    return bool(chain_start(terminator_of(block).operands[result]) == block.arguments[result + 1])
-
-
-def _carried_by_while(loop: ir.Operation, result: int) -> int | None:
+def _carried_by_while(loop: ir.Operation, result: int) -> Nested[int | None]:
     before, after = body(loop), body(loop, 1)
-    start = chain_start(terminator_of(before).operands[result + 1])
+    start = yield _chain_start(terminator_of(before).operands[result + 1])
     for index, argument in enumerate(before.arguments):
         if argument == start:
-            returned = chain_start(terminator_of(after).operands[index])
+            returned = yield _chain_start(terminator_of(after).operands[index])
             return index if returned == after.arguments[result] else None
     return None
 
