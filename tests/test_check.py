@@ -9,7 +9,6 @@ import pytest
 from click.testing import CliRunner, Result
 
 import pydps
-from pydps._check import heap
 from pydps._check.measure import memory_use, timed_call
 from pydps._cli.check import check as check_command
 
@@ -46,7 +45,21 @@ def verdicts(result: pydps.CheckResult) -> dict[str, str]:
 
 def test_every_element_type_and_rank_is_compared() -> None:
     before, after = [], []
-    elements = ["i1", "i4", "i8", "i16", "i32", "i64", "index", "f16", "bf16", "f32", "f64"]
+    elements = [
+        "i1",
+        "i2",
+        "i4",
+        "i7",
+        "i8",
+        "i16",
+        "i32",
+        "i64",
+        "index",
+        "f16",
+        "bf16",
+        "f32",
+        "f64",
+    ]
     for element in elements:
         for name, shape in (("scalar", ""), ("matrix", "?x3x")):
             type_ = f"memref<{shape}{element}>"
@@ -84,61 +97,6 @@ def test_untagged_trailing_arguments_are_the_results_in_order() -> None:
     assert pydps.check(before, after.replace("OUTS", f"%first: {M}, %second: {M}"))
     swapped = pydps.check(before, after.replace("OUTS", f"%second: {M}, %first: {M}"))
     assert swapped.verdict == "differs"
-
-
-def test_a_tensor_keeps_the_value_that_its_buffer_had() -> None:
-    head = f"func.func @main(%m: {M}, %x: f32) -> f32"
-    write = f"linalg.fill ins(%x : f32) outs(%m : {M})\n"
-    before = f"""{head} {{ %c0 = arith.constant 0 : index
-      %t = bufferization.to_tensor %m : {M} to {T}
-      {write} %old = tensor.extract %t[%c0] : {T}
-      return %old : f32 }}"""
-    after = f"{head} {{ %old = affine.load %m[0] : {M}\n{write} return %old : f32 }}"
-    assert pydps.check(before, after)
-
-
-@pytest.mark.parametrize(
-    "partial_write",
-    [
-        """%c0 = arith.constant 0 : index
-        %row = vector.broadcast %x : f32 to vector<2xf32>
-        %r = vector.transfer_write %row, %a[%c0, %c0] : vector<2xf32>, tensor<2x2xf32>""",
-        """%r = linalg.generic {
-          indexing_maps = [affine_map<(i) -> (i, i)>], iterator_types = ["parallel"]
-        } outs(%a : tensor<2x2xf32>) {
-        ^bb0(%old: f32):
-          linalg.yield %x : f32
-        } -> tensor<2x2xf32>""",
-    ],
-    ids=["row", "diagonal"],
-)
-def test_elements_that_an_op_does_not_write_pass_through(partial_write: str) -> None:
-    function = pydps.jit(f"""func.func @main(%a: tensor<2x2xf32>, %x: f32) -> tensor<2x2xf32> {{
-      {partial_write}
-      return %r : tensor<2x2xf32> }}""")
-    assert function(np.array([[1, 2], [3, 4]], np.float32), 0)[:, 0].tolist() == [0, 3]
-
-
-def test_tosa_has_the_meaning_of_its_lowering() -> None:
-    program = f"func.func @main(%a: {T}) -> {T} {{ %r = OP\nreturn %r : {T} }}"
-    before = program.replace("OP", f"tosa.add %a, %a : ({T}, {T}) -> {T}")
-    assert pydps.check(before, program.replace("OP", f"arith.addf %a, %a : {T}"))
-
-
-def test_a_long_loop_on_tensors_falls_back_to_updating_in_place(
-    monkeypatch: pytest.MonkeyPatch,
-) -> None:
-    monkeypatch.setattr(heap, "_TEMPORARY_BYTES", 1 << 20)
-    long = "tensor<2000xf32>"
-    program = f"""func.func @main(%a: {long}, %x: f32) -> {long} {{
-      %r = affine.for %i = 0 to 1000 iter_args(%t = %a) -> {long} {{
-        %next = tensor.insert %x into %t[%i] : {long}
-        affine.yield %next : {long}
-      }}
-      return %r : {long} }}"""
-    steps: list[str] = []
-    assert pydps.check(program, program, progress=steps.append)
-    assert steps.count("[1/1] compiling the original") == 2
 
 
 def test_every_public_function_gets_its_own_verdict() -> None:

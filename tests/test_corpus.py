@@ -42,7 +42,7 @@ def test_the_workspaces_hold_everything_in_little_memory():
 )
 def test_results_are_the_same_and_a_second_run_changes_nothing(path, with_flags):
     output = optimized(path, with_flags).ir
-    result = pydps.check(path, output)
+    result = pydps.check(path, output, dim=6)
     assert result, str(result)
     assert pydps.optimize(output, **(ALL_FLAGS if with_flags else {})).ir == output
 

@@ -25,7 +25,7 @@ def check(
     entry: str | None = None,
     seed: int = 0,
     runs: int = 2,
-    dim: int = 6,
+    dim: int | None = None,
     inputs: GivenInputs | None = None,
     timeout: float = 120.0,
     progress: Progress | None = None,
@@ -34,13 +34,13 @@ def check(
     """Run two versions of a program on the same inputs, and compare all that they do.
 
     Each is MLIR text or a path. Without `after`, it is `pydps.optimize(before, **options)`.
-    Every public function is checked, or only `entry`, at least `runs` times, with `dim` for each
-    dynamic size. `inputs` gives arguments by position; the rest are generated from `seed`.
+    Every public function is checked, or only `entry`, at least `runs` times. `dim` fixes all
+    dynamic sizes. `inputs` gives arguments by position; the rest are generated from `seed`.
     `timeout` limits each compilation and run, in seconds. `progress` is told of each.
 
     Raises `pydps.Error` for bad input. A program that cannot be run is a verdict, not an error.
     """
-    for name, value, least in (("seed", seed, 0), ("runs", runs, 1), ("dim", dim, 0)):
+    for name, value, least in (("seed", seed, 0), ("runs", runs, 1), ("dim", dim or 0, 0)):
         if not isinstance(value, int) or value < least:
             raise Error(f"error: {name} takes an integer of at least {least}, not {value!r}")
     if not isinstance(timeout, int | float) or not timeout > 0:
@@ -56,8 +56,8 @@ def check(
         rewritten = _rewrite(original, options, timeout)
     else:
         rewritten = read_source(after)
-    job = Job(original, rewritten, entry, seed, runs, dim, given, parsed_options)
-    return Supervisor(job, timeout, progress).run()
+    job = Job(original, rewritten, entry, seed, runs, dim, given, parsed_options, timeout)
+    return Supervisor(job, progress).run()
 
 
 def _rewrite(original: Source, options: dict[str, Any], timeout: float) -> Source:

@@ -40,7 +40,7 @@ def as_descriptor(array: object, parameter: Parameter, label: str) -> Descriptor
     if not type_.admits(array.shape):
         shapes = f"{describe_shape(type_.shape)}, not {describe_shape(array.shape)}"
         raise Error(f"error: {label} must have shape {shapes}")
-    alignment = max(parameter.alignment or 1, type_.dtype.alignment)
+    alignment = max(parameter.alignment, type_.dtype.alignment)
     if array.size and array.ctypes.data % alignment:
         raise Error(f"error: {label} must be aligned to {alignment} bytes")
 

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import ctypes
 import faulthandler
-import gc
 import os
 import resource
 import signal
 import sys
 import tempfile
 import traceback
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,11 +18,11 @@ from multiprocessing.connection import Connection
 from typing import IO, NoReturn
 
 from pydps._errors import Error, InternalError
+from pydps._processes import fork
 
 Send = Callable[[object], None]
 
 _UNBUFFERED = 2
-_SET_PARENT_DEATH_SIGNAL = 1
 
 
 @dataclass(frozen=True)
@@ -47,13 +45,8 @@ def run_in_child(work: Callable[[Send], None], receive: Send, timeout: float) ->
     """
     reader, writer = Pipe(duplex=False)
     with reader, writer, tempfile.TemporaryFile() as output:
-        with warnings.catch_warnings():
-            # Python warns of any other thread, NumPy's idle ones too. The child uses none of them.
-            warnings.simplefilter("ignore", DeprecationWarning)
-            child = os.fork()
+        child = fork()
         if child == 0:
-            # To collect one of the parent's MLIR contexts would wait for threads that are not here.
-            gc.freeze()
             _serve(work, writer, output)
         writer.close()
         try:
@@ -94,8 +87,6 @@ def _isolate(output: IO[bytes]) -> None:
         os.dup2(output.fileno(), descriptor)
     if sys.platform == "linux":
         library = ctypes.CDLL(None)
-        # An endless loop must not outlive the process that would have timed it out.
-        library.prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         # A failed `cf.assert` prints its message and aborts without flushing.
         with suppress(ValueError):
             library.setvbuf(ctypes.c_void_p.in_dll(library, "stdout"), None, _UNBUFFERED, 0)

@@ -19,7 +19,7 @@ WORKSPACE_ALIGNMENT = 64
 class Parameter:
     position: int
     type: ValueType
-    alignment: int | None = None
+    alignment: int = 1
     writable: bool | None = None
     # Callers promise that it overlaps nothing.
     is_exclusive: bool = False
@@ -155,12 +155,13 @@ def _read_routine(function: Function) -> Routine:
     signature = function.op.attributes["function_type"].value
     parameters = []
     for position, tags in enumerate(function.argument_attributes()):
-        alignment, writable = tags.get("pydps.alignment"), tags.get("bufferization.writable")
+        alignments = [_integer(tags[n]) for n in ("pydps.alignment", "llvm.align") if n in tags]
+        writable = tags.get("bufferization.writable")
         parameters.append(
             Parameter(
                 position,
                 read_type(signature.inputs[position]),
-                None if alignment is None else max(1, _integer(alignment)),
+                max([1, *alignments]),
                 writable.value if isinstance(writable, ir.BoolAttr) else None,
                 "bufferize.result" in tags,
             )

@@ -9,14 +9,15 @@ from dataclasses import dataclass, field
 from pydps._check.abi import Argument, Descriptor
 from pydps._check.buffers import Buffer
 from pydps._check.convention import WORKSPACE_ALIGNMENT, Convention, Parameter
-from pydps._check.heap import Heap
+from pydps._check.heap import Heap, Kind
 from pydps._check.program import Program
 from pydps._check.sizes import out_param_shapes, workspace_shape
 from pydps._check.value_types import Array, Shape, describe_shape
 from pydps._check.verdicts import CannotRun
 
-# The original may assume any alignment of its inputs.
-_INPUT_ALIGNMENT = 256
+_AMPLE_ALIGNMENT = 256
+
+State = Mapping[str, Array]
 
 
 @dataclass
@@ -27,37 +28,52 @@ class Outcome:
     results: list[Array] = field(default_factory=list)
     arguments: dict[int, Array] = field(default_factory=dict)
     globals: dict[str, Array] = field(default_factory=dict)
+    printed: bytes = b""
+    false_alignment: int | None = None
+    race: str | None = None
     leaked_sizes: list[int] = field(default_factory=list)
     # Returned buffers that are whole allocations, and those with no allocation of their own.
     owned_results: set[int] = field(default_factory=set)
     borrowed_results: set[int] = field(default_factory=set)
 
 
+@dataclass(frozen=True)
+class Setup:
+    """All that a run depends on, but for the values of the globals."""
+
+    inputs: Sequence[Array]
+    # The byte that uninitialized memory is full of.
+    junk: int
+    # Maps an input to an earlier one whose buffer it gets.
+    shared: Mapping[int, int] = field(default_factory=dict)
+    # Otherwise a buffer has the alignment that the signature asks for, and no more.
+    aligns_inputs: bool = True
+    aligns_out_params: bool = True
+
+
 class Frame:
-    """The arguments of one call. `shared` maps an input to an earlier one whose buffer it gets."""
+    """The arguments of one call."""
 
     def __init__(
         self,
         program: Program,
         convention: Convention,
-        inputs: Sequence[Array],
-        junk: int,
-        *,
-        shared: Mapping[int, int] | None = None,
+        setup: Setup,
         expected_shapes: Sequence[Shape] = (),
-        least_alignment: bool = False,
     ) -> None:
+        inputs, junk, shared = setup.inputs, setup.junk, setup.shared
         self.buffers: dict[int, Buffer] = {}
         self.labels: dict[int, str] = {}
         self._scalars: dict[int, Array] = {}
         for index, (parameter, value) in enumerate(zip(convention.inputs, inputs, strict=True)):
             if not parameter.type.is_shaped:
                 self._scalars[parameter.position] = value
-            elif shared and index in shared:
+            elif index in shared:
                 twin = convention.inputs[shared[index]]
                 self.buffers[parameter.position] = self.buffers[twin.position]
             else:
-                self._add(parameter, value.shape, _INPUT_ALIGNMENT, f"argument {index}")
+                alignment = _AMPLE_ALIGNMENT if setup.aligns_inputs else 1
+                self._add(parameter, value.shape, alignment, f"argument {index}")
                 self.buffers[parameter.position].write(value)
 
         given = self.arguments(convention.inputs)
@@ -65,7 +81,7 @@ class Frame:
         for index, parameter in convention.out_params.items():
             if index not in shapes:
                 raise CannotRun(f"nothing gives the sizes of the out-param for result {index}")
-            alignment = parameter.type.dtype.itemsize if least_alignment else _INPUT_ALIGNMENT
+            alignment = _AMPLE_ALIGNMENT if setup.aligns_out_params else 1
             self._add(parameter, shapes[index], alignment, f"the out-param for result {index}")
             self.buffers[parameter.position].fill(junk)
         if convention.workspace:
@@ -89,40 +105,32 @@ class Frame:
     def _add(self, parameter: Parameter, shape: Shape, alignment: int, label: str) -> None:
         if not parameter.type.is_shaped or not parameter.type.admits(shape):
             raise CannotRun(f"{label} is {parameter.type.text}, not {describe_shape(shape)}")
-        alignment = max(alignment, parameter.alignment or 1)
+        alignment = max(alignment, parameter.alignment, parameter.type.dtype.alignment)
         self.buffers[parameter.position] = Buffer(parameter.type, shape, alignment)
         self.labels[parameter.position] = label
 
 
 class Runner:
-    """Every run starts from the initial values of the globals."""
-
     def __init__(self, program: Program) -> None:
         assert program.heap
         self.program = program
         self.heap: Heap = program.heap
-        self._initial = {name: memory.copy() for name, (_, memory) in program.globals.items()}
+        self.initial_state: State = {
+            name: type_.copy_of(memory) for name, (type_, memory) in program.globals.items()
+        }
 
     def run(
         self,
         convention: Convention,
-        inputs: Sequence[Array],
-        junk: int,
-        shared: Mapping[int, int] | None = None,
+        setup: Setup,
+        state: State,
         expected_shapes: Sequence[Shape] = (),
     ) -> Outcome:
         for name, (_, memory) in self.program.globals.items():
-            memory[...] = self._initial[name]
-        self.heap.reset(junk)
-        frame = Frame(
-            self.program,
-            convention,
-            inputs,
-            junk,
-            shared=shared,
-            expected_shapes=expected_shapes,
-            least_alignment=True,
-        )
+            memory[...] = state[name]
+        self.heap.reset(setup.junk)
+        self.program.races.reset()
+        frame = Frame(self.program, convention, setup, expected_shapes)
         # Too small a buffer would be overrun, which says less than the size does.
         for index, parameter in convention.out_params.items():
             shape = frame.buffers[parameter.position].descriptor.shape
@@ -136,8 +144,8 @@ class Runner:
             if not frame.buffers[position].surroundings_are_intact():
                 self.heap.report(f"writes outside {label}")
         self.heap.inspect()
-        outcome = Outcome()
-        unclaimed = {at: block for at, block in self.heap.live.items() if block.kind == "heap"}
+        outcome = Outcome(false_alignment=self.heap.false_alignment, race=self.program.races.found)
+        unclaimed = {at: block for at, block in self.heap.live.items() if block.kind is Kind.HEAP}
         for index, result in enumerate(convention.results):
             value = returned[result.position] if result.home == "returned" else None
             if isinstance(value, Descriptor):
@@ -167,7 +175,7 @@ class Runner:
         block = self.heap.live.get(buffer.allocated)
         if buffer.allocated in self.heap.freed:
             self.heap.report(f"returns freed memory as result {index}")
-        elif block and block.kind == "stack":
+        elif block and block.kind is Kind.STACK:
             self.heap.report(f"returns stack memory as result {index}")
         elif any(size < 0 for size in buffer.shape):
             self.heap.report(f"gives result {index} the shape {describe_shape(buffer.shape)}")

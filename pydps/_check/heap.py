@@ -5,12 +5,12 @@ from __future__ import annotations
 import ctypes
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Literal
+from enum import Enum
+from typing import Any
 
-ALIGNMENT = 64
-MARK_HEAP = "__pydps_mark_heap"
-MARK_STACK = "__pydps_mark_stack"
-MARK_TEMPORARY = "__pydps_mark_temporary"
+from pydps._check.hooks import define_hook
+
+MALLOC_ALIGNMENT = 16
 
 # As floats of any width all of these are huge, so that no sum absorbs them. The two junk bytes
 # differ in sign and in their lowest bit.
@@ -20,21 +20,24 @@ GUARD = 0xEC
 
 _GUARD_BYTES = 256
 _QUARANTINE_BYTES = 128 << 20
-_TEMPORARY_BYTES = 1 << 30
+# The buffers of tensors are swept once they take the first, and may never take the second.
+_SWEPT_FROM_BYTES, _MOST_TEMPORARY_BYTES = 32 << 20, 1 << 30
 
-# Called right after an allocation, to say what kind it is.
-_Mark = ctypes.CFUNCTYPE(None, ctypes.c_int64)
+
+class Kind(Enum):
+    HEAP = 0
+    STACK = 1
+    TEMPORARY = 2  # It holds a tensor.
 
 
 class Block:
-    def __init__(self, size: int, fill: int, alignment: int = ALIGNMENT) -> None:
-        """The block has that alignment and, below the usual one, no more."""
-        self.size = size
+    def __init__(self, size: int, fill: int, alignment: int, kind: Kind = Kind.HEAP) -> None:
+        """The block has that alignment and no more."""
+        self.size, self.kind = size, kind
         self.memory = bytearray([GUARD]) * (size + 2 * _GUARD_BYTES + 2 * alignment)
         base = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
         self.start = _GUARD_BYTES + (alignment - base - _GUARD_BYTES) % (2 * alignment)
         self.address = base + self.start
-        self.kind: Literal["heap", "stack", "temporary"] = "heap"
         self.fill(fill)
 
     def fill(self, byte: int) -> None:
@@ -53,31 +56,37 @@ class Heap:
     """Serves a compiled program's allocations, and records the first fault of each run."""
 
     def __init__(self) -> None:
-        # Tensor temporaries are never freed, so a long loop can make too many.
         self.on_too_many_temporaries: Callable[[], None] = lambda: None
+        self.on_free: Callable[[int, int], None] = lambda address, size: None
+        # A tensor keeps its value when the buffer that it was made of is freed.
+        self.keeps_freed_values = False
         self.hooks: dict[str, Any] = {
             "_mlir_memref_to_llvm_alloc": ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_int64)(
                 self._allocate
             ),
             "_mlir_memref_to_llvm_free": ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._free),
-            MARK_HEAP: _Mark(lambda _: None),
-            MARK_STACK: _Mark(lambda _: self._mark_stack()),
-            MARK_TEMPORARY: _Mark(lambda _: self._mark_temporary()),
+            **define_hook("expect", self._expect, 2),
+            **define_hook("use", lambda _: None, 1),
+            **define_hook("claim", self._test_claim, 2),
+            **define_hook("count_temporaries", lambda: len(self._temporaries), 0),
+            **define_hook("keep", lambda address: self._kept.append(address), 1),
+            **define_hook("sweep", self._sweep, 1),
         }
         self.reset(JUNK[0])
 
     def reset(self, junk: int) -> None:
         self.fault: str | None = None
+        # The first alignment that the program claimed for an address that does not have it.
+        self.false_alignment: int | None = None
         self.live: dict[int, Block] = {}
         self.freed: dict[int, Block] = {}
+        self.peak_bytes = 0
         self._junk = junk
         self._quarantine: deque[Block] = deque()
-        self._newest: Block | None = None
-        self._heap_bytes = self._peak_bytes = self._quarantined_bytes = self._temporary_bytes = 0
-
-    @property
-    def peak_bytes(self) -> int:
-        return max(self._peak_bytes, self._heap_bytes)
+        self._temporaries: list[Block] = []
+        self._kept: list[int] = []
+        self._expected = Kind.HEAP, MALLOC_ALIGNMENT
+        self._heap_bytes = self._quarantined_bytes = self._temporary_bytes = 0
 
     def report(self, fault: str) -> None:
         self.fault = self.fault or fault
@@ -89,32 +98,46 @@ class Heap:
         for block in self._quarantine:
             self._inspect_poison(block)
 
+    def _expect(self, kind: int, alignment: int) -> None:
+        self._expected = Kind(kind), alignment
+
+    def _test_claim(self, address: int, alignment: int) -> None:
+        if address % max(alignment, 1):
+            self.false_alignment = self.false_alignment or alignment
+
     def _allocate(self, size: int) -> int | None:
-        # A block counts only now, when it can no longer turn out to be the stack's.
-        self._peak_bytes = self.peak_bytes
+        (kind, alignment), self._expected = self._expected, (Kind.HEAP, MALLOC_ALIGNMENT)
         try:
             if size < 0:
                 raise MemoryError
-            self._newest = block = Block(size, self._junk)
+            block = Block(size, self._junk, max(alignment, MALLOC_ALIGNMENT), kind)
         except (MemoryError, OverflowError):
             self.report(f"asks for {size} bytes, which cannot be allocated")
-            self._newest = None
             return None
         self.live[block.address] = block
-        self._heap_bytes += size
+        if kind is Kind.HEAP:
+            self._heap_bytes += size
+            self.peak_bytes = max(self.peak_bytes, self._heap_bytes)
+        elif kind is Kind.TEMPORARY:
+            self._temporaries.append(block)
+            self._temporary_bytes += len(block.memory)
+            if self._temporary_bytes > _MOST_TEMPORARY_BYTES:
+                self.on_too_many_temporaries()
         return block.address
 
-    def _mark_stack(self) -> None:
-        if self._newest:
-            self._newest.kind = "stack"
-            self._heap_bytes -= self._newest.size
-
-    def _mark_temporary(self) -> None:
-        if self._newest:
-            self._newest.kind = "temporary"
-            self._temporary_bytes += len(self._newest.memory)
-            if self._temporary_bytes > _TEMPORARY_BYTES:
-                self.on_too_many_temporaries()
+    def _sweep(self, earlier: int) -> None:
+        """Let go of the temporaries after the first `earlier` ones, but for those to be kept."""
+        kept, self._kept = self._kept, []
+        if self._temporary_bytes < _SWEPT_FROM_BYTES:
+            return
+        later, self._temporaries[earlier:] = self._temporaries[earlier:], []
+        for block in later:
+            if any(0 <= address - block.address <= block.size for address in kept):
+                self._temporaries.append(block)
+            else:
+                self._inspect_guards(block)
+                self._temporary_bytes -= len(block.memory)
+                self.live.pop(block.address, None)
 
     def _free(self, address: int | None) -> None:
         if address is None:
@@ -122,16 +145,17 @@ class Heap:
         block = self.live.get(address)
         if address in self.freed:
             self.report(f"frees an allocation of {self.freed[address].size} bytes twice")
-        elif block is None or block.kind == "stack":
+        elif block is None or block.kind is Kind.STACK:
             self.report("frees memory that is not a heap allocation of its own")
         else:
-            self._peak_bytes = self.peak_bytes
-            self._heap_bytes -= block.size
+            self._heap_bytes -= block.size if block.kind is Kind.HEAP else 0
+            self.on_free(block.address, block.size)
             self._inspect_guards(block)
             self._put_in_quarantine(self.live.pop(address))
 
     def _put_in_quarantine(self, block: Block) -> None:
-        block.fill(POISON)
+        if not self.keeps_freed_values:
+            block.fill(POISON)
         self.freed[block.address] = block
         self._quarantine.append(block)
         self._quarantined_bytes += len(block.memory)
@@ -146,5 +170,5 @@ class Heap:
             self.report(f"writes outside an allocation of {block.size} bytes")
 
     def _inspect_poison(self, block: Block) -> None:
-        if not block.holds_only(POISON):
+        if not (self.keeps_freed_values or block.holds_only(POISON)):
             self.report(f"writes to an allocation of {block.size} bytes after freeing it")

@@ -7,7 +7,7 @@ import os
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -20,9 +20,19 @@ GivenInputs = str | os.PathLike[str] | Mapping[Any, Any] | Sequence[Any]
 Signs = Literal["mixed", "positive vectors", "positive"]
 SIGNS: tuple[Signs, ...] = ("mixed", "positive vectors", "positive")
 
-_INDEX_VALUE = 2
+_USUAL_SIZE, _USUAL_INDEX = 6, 2
 _INTEGER_LIMIT = 4
 _ENUMERATED_FLAGS = 4
+
+
+class Extent(NamedTuple):
+    """A dynamic size of an argument or, without an axis, an argument that is an `index`."""
+
+    position: int
+    axis: int | None
+
+
+Extents = dict[Extent, int]
 
 
 def read_given(inputs: GivenInputs | None) -> dict[int, Array]:
@@ -82,9 +92,18 @@ class Inputs:
     """The inputs of one function. Each depends only on the seed, the run and its position."""
 
     def __init__(
-        self, types: Sequence[ValueType], given: dict[int, Array], seed: int, dim: int
+        self, types: Sequence[ValueType], given: dict[int, Array], seed: int, dim: int | None
     ) -> None:
-        self._types, self._given, self._seed, self._dim = types, given, seed, dim
+        self._types, self._given, self._seed = types, given, seed
+        self._size = _USUAL_SIZE if dim is None else dim
+        # Those that the user has left open, with their usual values.
+        self.extents: Extents = {}
+        for position, type_ in enumerate(types):
+            if position not in given and type_.text == "index":
+                self.extents[Extent(position, None)] = _USUAL_INDEX
+            elif position not in given and dim is None:
+                axes = (axis for axis, size in enumerate(type_.shape) if size is None)
+                self.extents |= {Extent(position, axis): _USUAL_SIZE for axis in axes}
         self._flags = [
             position
             for position, type_ in enumerate(types)
@@ -95,25 +114,32 @@ class Inputs:
     def runs_to_cover_flags(self) -> int:
         return 1 << min(len(self._flags), _ENUMERATED_FLAGS)
 
-    def make(self, run: int, signs: Signs) -> list[Array]:
-        return [self._make_one(position, run, signs) for position in range(len(self._types))]
+    def make(self, run: int, signs: Signs, extents: Extents | None = None) -> list[Array]:
+        positions = range(len(self._types))
+        return [self._make_one(position, run, signs, extents or {}) for position in positions]
 
-    def describe(self, run: int) -> str:
-        flags = (f", argument {at} = {str(self._flag(at, run)).lower()}" for at in self._flags)
-        return f"seed {self._seed}, run {run + 1}{''.join(flags)}"
+    def describe(self, run: int, extents: Extents | None = None) -> str:
+        facts = [f"seed {self._seed}", f"run {run + 1}"]
+        facts += (f"argument {at} = {str(self._flag(at, run)).lower()}" for at in self._flags)
+        for (position, axis), value in (extents or {}).items():
+            if value != self.extents[Extent(position, axis)]:
+                size = "" if axis is None else f"size {axis} of "
+                facts.append(f"{size}argument {position} = {value}")
+        return ", ".join(facts)
 
     def _flag(self, position: int, run: int) -> bool:
         return bool(run >> self._flags.index(position) % _ENUMERATED_FLAGS & 1)
 
-    def _make_one(self, position: int, run: int, signs: Signs) -> Array:
+    def _make_one(self, position: int, run: int, signs: Signs, extents: Extents) -> Array:
         type_ = self._types[position]
         if position in self._given:
             return self._given[position]
-        shape = type_.shape_with(self._dim)
+        usual = enumerate(type_.shape_with(self._size))
+        shape = tuple(extents.get(Extent(position, axis), size) for axis, size in usual)
         if position in self._flags:
             return np.array(self._flag(position, run))
         if type_.text == "index":
-            return np.array(_INDEX_VALUE, type_.dtype)
+            return np.array(extents.get(Extent(position, None), _USUAL_INDEX), type_.dtype)
         random = np.random.default_rng([self._seed, run, position])
         if type_.integer_bits is not None:
             # Integers may be indices, so they stay small.

@@ -100,7 +100,7 @@ class JitFunction:
             if array is None and index not in shapes:
                 raise Error(f"error: {label} of @{self._name} is needed: nothing gives its sizes")
             if array is None:
-                alignment = max(parameter.alignment or 1, WORKSPACE_ALIGNMENT)
+                alignment = max(parameter.alignment, WORKSPACE_ALIGNMENT)
                 array = aligned_empty(shapes[index], parameter.type.dtype, alignment)
             call.add(parameter, array, label, written=True)
             if array.shape != shapes.get(index, array.shape):
@@ -122,7 +122,7 @@ class JitFunction:
     def _hold_workspace(self, parameter: Parameter, inputs: list[Argument]) -> Array:
         (size,) = workspace_shape(self._program, self._convention, inputs)
         if size > self._workspace.size or self._workspace.dtype != parameter.type.dtype:
-            alignment = max(parameter.alignment or 1, WORKSPACE_ALIGNMENT)
+            alignment = max(parameter.alignment, WORKSPACE_ALIGNMENT)
             self._workspace = aligned_empty((size,), parameter.type.dtype, alignment)
         return self._workspace[:size]
 

@@ -33,6 +33,4 @@ class Entry:
             raise Error(f"error: opt_level takes 0, 1, 2 or 3, not {opt_level!r}")
         require_own_llvm()
         scope = self.function.op.parent
-        return Program(
-            scope, [self.convention], watched=watched, opt_level=opt_level, in_place=True
-        )
+        return Program(scope, [self.convention], watched=watched, opt_level=opt_level)

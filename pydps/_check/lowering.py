@@ -4,17 +4,8 @@ from __future__ import annotations
 
 from mlir import ir
 
-from pydps._check.editing import (
-    add_function,
-    at,
-    cannot_lower,
-    create,
-    just_after,
-    replace_op,
-    run_passes,
-)
+from pydps._check.editing import at, cannot_lower, create, replace_op, run_passes
 from pydps._check.functions import nested_ops
-from pydps._check.heap import ALIGNMENT, MARK_HEAP, MARK_STACK, MARK_TEMPORARY
 from pydps._check.verdicts import CannotRun
 
 # A pass in these tables runs only if the name of some op starts with its key.
@@ -37,18 +28,25 @@ _TO_LLVM = {
 _MATH = "convert-math-to-llvm,convert-math-to-libm"
 
 
-def lower_to_llvm(module: ir.Module, temporaries: list[ir.Operation], watched: bool) -> None:
-    """`watched` sends all allocations, the stack's too, to the hooks of a `Heap`."""
-    if watched:
-        _announce_allocations(module, set(temporaries))
+def lower_to_loops(module: ir.Module) -> None:
     run_passes(module, *_needed(_TO_LOOPS, {name for name, _ in nested_ops(module.operation)}))
 
+
+def lower_to_llvm(module: ir.Module, *, has_own_heap: bool) -> None:
+    """From loops. With `has_own_heap`, the program calls a `Heap` in place of `malloc`."""
     names = set()
     for name, op in nested_ops(module.operation):
         names.add(name)
-        if name in ("memref.load", "memref.store") and _accesses_i1(op):
+        if name in ("memref.load", "memref.store") and _accesses_less_than_a_byte(op):
             _access_as_vector(op)
             names.add("vector.load")
+        elif name == "memref.alloc" and not _is_numbered(op.result.type.memory_space):
+            # The bindings abort if a pass reports an error and goes on, as it would here.
+            raise CannotRun(f"the memory space of the alloc{at(op.location)} cannot be lowered")
+        elif name == "func.func":
+            # An `llvm.align` or the like is for a bare pointer, and here a buffer is a struct.
+            for attributes in {"arg_attrs", "res_attrs"}.intersection(op.attributes):
+                del op.attributes[attributes]
         elif name == "memref.dealloc":
             _free_in_default_space(op)
     has_math = any(name.startswith(("math.", "complex.")) for name in names)
@@ -56,7 +54,7 @@ def lower_to_llvm(module: ir.Module, temporaries: list[ir.Operation], watched: b
         module,
         *_needed(_TO_LLVM, names),
         *([_MATH] if has_math else []),
-        "finalize-memref-to-llvm" + ("{use-generic-functions}" if watched else ""),
+        "finalize-memref-to-llvm" + ("{use-generic-functions}" if has_own_heap else ""),
         "convert-to-llvm,reconcile-unrealized-casts",
     )
     try:
@@ -81,41 +79,8 @@ def _needed(table: dict[str, str], names: set[str]) -> list[str]:
     return [passes for key, passes in table.items() if any(n.startswith(key) for n in names)]
 
 
-def _announce_allocations(module: ir.Module, temporaries: set[ir.Operation]) -> None:
-    """Tell the heap the kind of each. Passing its address keeps an unused one from being erased."""
-    index = ir.IndexType.get()
-    for name, op in nested_ops(module.operation):
-        if name not in ("memref.alloc", "memref.alloca"):
-            continue
-        mark = MARK_TEMPORARY if op in temporaries else MARK_HEAP
-        if name == "memref.alloca":
-            op, mark = _move_to_heap(op), MARK_STACK
-        _drop_padding(op)
-        where = just_after(op)
-        address = create("memref.extract_aligned_pointer_as_index", where, [op.result], [index])
-        create("func.call", where, [address.result], callee=ir.FlatSymbolRefAttr.get(mark))
-    for mark in (MARK_HEAP, MARK_STACK, MARK_TEMPORARY):
-        declaration = add_function(module, mark, [index], [])
-        declaration.attributes["sym_visibility"] = ir.StringAttr.get("private")
-
-
-def _move_to_heap(alloca: ir.Operation) -> ir.Operation:
-    kept = [name for name in ("alignment", "operandSegmentSizes") if name in alloca.attributes]
-    alloc = create(
-        "memref.alloc",
-        ir.InsertionPoint(alloca),
-        list(alloca.operands),
-        [alloca.result.type],
-        **{name: alloca.attributes[name] for name in kept},
-    )
-    replace_op(alloca, alloc.result)
-    return alloc
-
-
-def _drop_padding(alloc: ir.Operation) -> None:
-    """The heap aligns its blocks, and padding would hide a small overrun from the guard zone."""
-    if "alignment" in alloc.attributes and alloc.attributes["alignment"].value <= ALIGNMENT:
-        del alloc.attributes["alignment"]
+def _is_numbered(space: ir.Attribute | None) -> bool:
+    return space is None or isinstance(space, ir.IntegerAttr)
 
 
 def _free_in_default_space(dealloc: ir.Operation) -> None:
@@ -128,13 +93,13 @@ def _free_in_default_space(dealloc: ir.Operation) -> None:
         dealloc.operands[0] = cast.result
 
 
-def _accesses_i1(access: ir.Operation) -> bool:
+def _accesses_less_than_a_byte(access: ir.Operation) -> bool:
     value = access.result if access.name == "memref.load" else access.operands[0]
-    return isinstance(value.type, ir.IntegerType) and value.type.width == 1
+    return isinstance(value.type, ir.IntegerType) and value.type.width < 8
 
 
 def _access_as_vector(access: ir.Operation) -> None:
-    """The wheels' `finalize-memref-to-llvm` aborts on a scalar `i1` load or store."""
+    """The wheels' `finalize-memref-to-llvm` packs `i4`, and aborts on the other narrow scalars."""
     where, operands = ir.InsertionPoint(access), list(access.operands)
     is_load = access.name == "memref.load"
     buffer = operands[0 if is_load else 1].type

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from pydps._check.abi import Argument, Call, Descriptor
 from pydps._check.differences import is_nan
-from pydps._check.execution import Frame
+from pydps._check.execution import Frame, Setup
 from pydps._check.heap import JUNK
 from pydps._check.inputs import SIGNS, Inputs
 from pydps._check.jitted import free_returned
@@ -35,7 +35,8 @@ def timed_call(
     # NaN can change the time, so these are the first inputs that give none.
     # Mixed signs are skipped: a network that asserts on a variance would abort this process.
     for signs in SIGNS[1:]:
-        frame = Frame(program, loaded.convention, _inputs(loaded, seed, dim).make(0, signs), 0)
+        setup = Setup(_inputs(loaded, seed, dim).make(0, signs), junk=0)
+        frame = Frame(program, loaded.convention, setup)
         call, arguments = _bind(program, loaded, frame)
         call.run()
         outputs = [frame.value(position) for position in frame.labels]
@@ -61,7 +62,7 @@ def memory_use(module: PathLike, entry: str = "main", *, seed: int = 0, dim: int
     loaded = Entry(module, entry)
     program = _compile(loaded, 0, watched=True)
     inputs = _inputs(loaded, seed, dim).make(0, "positive")
-    frame = Frame(program, loaded.convention, inputs, JUNK[0])
+    frame = Frame(program, loaded.convention, Setup(inputs, JUNK[0]))
     call, _ = _bind(program, loaded, frame)
     call.run()
     assert program.heap

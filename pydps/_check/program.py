@@ -13,11 +13,17 @@ from mlir import ir
 from mlir.execution_engine import ExecutionEngine
 
 from pydps._check.abi import Argument, Call, Descriptor
+from pydps._check.allocations import announce_allocations, probe_alignment_claims, sweep_in_loops
+from pydps._check.bounds import assert_bounds
 from pydps._check.convention import Convention, Routine
 from pydps._check.editing import add_function, create, run_passes
-from pydps._check.functions import children, copy_scope, has_body, symbol_of
+from pydps._check.functions import children, copy_scope, has_body, nested_ops, symbol_of
+from pydps._check.global_tensors import lower_global_tensors
 from pydps._check.heap import Heap
-from pydps._check.lowering import lower_to_llvm, name_unlowered_op
+from pydps._check.hooks import declare_hooks
+from pydps._check.lowering import lower_to_llvm, lower_to_loops, name_unlowered_op
+from pydps._check.races import Races
+from pydps._check.tasks import inline_tasks
 from pydps._check.tensors import bufferize, uses_tensors
 from pydps._check.value_types import Array, ValueType, read_type
 from pydps._check.verdicts import CannotRun
@@ -28,7 +34,10 @@ C_LIBRARY = ctypes.CDLL(None)
 
 
 class Program:
-    """`heap` serves its allocations if it is `watched` or has tensors; otherwise `malloc` does."""
+    """`heap` serves its allocations if it is `watched` or has tensors; otherwise `malloc` does.
+
+    With `asserts_bounds`, it aborts rather than use an index or a size that does not fit.
+    """
 
     def __init__(
         self,
@@ -37,26 +46,34 @@ class Program:
         *,
         watched: bool,
         opt_level: int = 0,
-        in_place: bool = False,
+        asserts_bounds: bool = False,
     ) -> None:
         roots = {routine.symbol for each in conventions for routine in each.routines}
         with scope.context, ir.Location.unknown():
             module = copy_scope(scope, roots)
+            wraps_buffers = any(
+                n == "bufferization.to_tensor" for n, _ in nested_ops(module.operation)
+            )
+            lower_global_tensors(module)
             accessors = _expose_mutable_globals(module)
             run_passes(module, "symbol-dce")
+            # The mutable globals that are in use, and whose type NumPy has no name for.
+            self.opaque_globals = sorted(_mutable_globals(module).keys() - accessors.keys())
             _refuse_undefined_symbols(module)
             renamed = _rename_library_namesakes(module)
             self.has_tensors = uses_tensors(module)
             self.heap = Heap() if watched or self.has_tensors else None
-            temporaries = bufferize(module, in_place) if self.has_tensors else []
-            lower_to_llvm(module, temporaries, watched=self.heap is not None)
+            self.races = Races()
+            self._lower(module, watched, asserts_bounds)
             try:
                 with scope.context.attach_diagnostic_handler(lambda _: True):
                     self._engine = ExecutionEngine(module, opt_level, list(_runtime_libraries()))
             except RuntimeError:
                 raise name_unlowered_op(module) from None
-        for symbol, hook in self.heap.hooks.items() if self.heap else ():
-            self._engine.raw_register_runtime(symbol, ctypes.cast(hook, ctypes.c_void_p))
+        if self.heap:
+            self.heap.keeps_freed_values, self.heap.on_free = wraps_buffers, self.races.freed
+            for symbol, hook in (self.heap.hooks | self.races.hooks).items():
+                self._engine.raw_register_runtime(symbol, ctypes.cast(hook, ctypes.c_void_p))
         self._addresses = {
             symbol: self._engine.raw_lookup(renamed.get(symbol, symbol))
             for symbol in (*roots, *(accessor.symbol for accessor in accessors.values()))
@@ -64,6 +81,24 @@ class Program:
         if not all(self._addresses.values()):
             raise CannotRun("the compiled code needs a symbol that is not defined")
         self.globals = {name: self._locate(accessor) for name, accessor in accessors.items()}
+
+    def _lower(self, module: ir.Module, watched: bool, asserts_bounds: bool) -> None:
+        inline_tasks(module, self.races if watched else None)
+        temporaries = bufferize(module) if self.has_tensors else set()
+        if asserts_bounds:
+            assert_bounds(module)
+        if self.heap:
+            announce_allocations(module, temporaries)
+        if watched:
+            probe_alignment_claims(module)
+            self.races.watch_loops(module)
+        lower_to_loops(module)
+        if self.has_tensors:
+            sweep_in_loops(module)
+        self.races.watch_accesses(module)
+        if self.heap:
+            declare_hooks(module)
+        lower_to_llvm(module, has_own_heap=self.heap is not None)
 
     def bind(self, routine: Routine, arguments: Sequence[Argument]) -> Call:
         return Call(self._addresses[routine.symbol], routine, arguments)
@@ -79,23 +114,27 @@ class Program:
         return type_, descriptor.view(type_.dtype)
 
 
+def _mutable_globals(module: ir.Module) -> dict[str, ir.Operation]:
+    return {
+        symbol_of(op): op
+        for op in children(module.operation)
+        if op.name == "memref.global" and "constant" not in op.attributes
+    }
+
+
 def _expose_mutable_globals(module: ir.Module) -> dict[str, Routine]:
     accessors: dict[str, Routine] = {}
-    for op in children(module.operation):
-        attributes = op.attributes
-        if op.name != "memref.global" or "constant" in attributes:
-            continue
-        if "initial_value" in attributes:
+    for symbol, op in _mutable_globals(module).items():
+        if "initial_value" in op.attributes:
             with suppress(CannotRun):  # Its type cannot be compared, but the program still runs.
-                type_ = attributes["type"].value
+                type_ = op.attributes["type"].value
                 accessor = Routine(f"__pydps_global_{len(accessors)}", (), (read_type(type_),))
                 body = add_function(module, accessor.symbol, [], [type_]).regions[0].blocks.append()
-                name = ir.FlatSymbolRefAttr.get(symbol_of(op))
-                get = ir.Operation.create(
-                    "memref.get_global", [type_], [], {"name": name}, ip=ir.InsertionPoint(body)
-                )
-                create("func.return", ir.InsertionPoint(body), [get.result])
-                accessors[symbol_of(op)] = accessor
+                name = {"name": ir.FlatSymbolRefAttr.get(symbol)}
+                where = ir.InsertionPoint(body)
+                get = ir.Operation.create("memref.get_global", [type_], [], name, ip=where)
+                create("func.return", where, [get.result])
+                accessors[symbol] = accessor
     return accessors
 
 

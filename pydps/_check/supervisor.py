@@ -23,8 +23,8 @@ Progress = Callable[[str], None]
 
 
 class Supervisor:
-    def __init__(self, job: Job, timeout: float, progress: Progress) -> None:
-        self._job, self._timeout, self._progress = job, timeout, progress
+    def __init__(self, job: Job, progress: Progress) -> None:
+        self._job, self._progress = job, progress
         self._names: list[str] | None = None
         self._results: dict[str, FunctionResult] = {}
         self._step: Step | None = None
@@ -35,7 +35,7 @@ class Supervisor:
         shared_context(self._job.options.allow_unregistered_dialect)
         while self._names is None or self._pending():
             self._step, self._gave_up = None, False
-            if death := run_in_child(self._work, self._receive, self._timeout):
+            if death := run_in_child(self._work, self._receive, self._job.timeout):
                 self._blame(death)
         return CheckResult(tuple(self._results[name] for name in self._names))
 
@@ -67,9 +67,6 @@ class Supervisor:
         if step is None:
             raise InternalError(f"error: reading the programs {death.how}")
         verdict: Verdict = "unchecked"
-        if self._gave_up and not self._lessons.in_place:
-            self._lessons.in_place = True
-            return
         if len(step.names) > 1:
             self._lessons.compile_together = False
             return

@@ -1,19 +1,39 @@
-"""Gives tensors their meaning by the plainest bufferization: every write goes to a new buffer.
+"""Gives tensors their meaning in the plainest way: each write goes to a copy of its destination.
 
-No analysis decides anything then, so a bug in One-Shot Bufferize's is not repeated here. That mode
-cannot cross calls and branches, so those get buffers first, which nothing ever writes.
+Nothing decides what may be written in place, or which old elements an op still needs. One-Shot
+Bufferize, with its analysis off, is left to spell the ops of the tensor dialect.
 """
 
 from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 
 from mlir import ir
 
 from pydps._check.editing import create, just_after, replace_op, run_passes
 from pydps._check.functions import nested_ops
+from pydps._check.lent_buffers import is_lent, update_lent_buffer
+from pydps._check.tensor_ops import (
+    buffer_of,
+    buffer_type,
+    copy_of,
+    is_tensor,
+    new_buffer_with,
+    store_in,
+    tensor_of,
+)
 
-_TOSA = "func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor)"
-_CALLS = ("func.call", "func.call_indirect")
-_BOUNDARIES = (*_CALLS, "func.return", "cf.br", "cf.cond_br", "cf.switch")
+_TOSA = (
+    "func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,"
+    "tosa-to-arith{include-apply-rescale},tosa-to-tensor)"
+)
+# Through these, and into their blocks, a tensor passes as a buffer of its own.
+_BOUNDARIES = frozenset(
+    ("cf.br", "cf.cond_br", "cf.switch", "func.call", "func.call_indirect", "func.func",
+     "func.return", "scf.condition", "scf.execute_region", "scf.for", "scf.if", "scf.index_switch",
+     "scf.while", "scf.yield")
+)  # fmt: skip
+_VECTOR_DESTINATIONS = {"vector.scatter": 0, "vector.transfer_write": 1}
 _PROGRAMS_OWN = "check.own"
 
 
@@ -27,161 +47,167 @@ def uses_tensors(module: ir.Module) -> bool:
     return False
 
 
-def bufferize(module: ir.Module, in_place: bool) -> list[ir.Operation]:
-    """Return the new allocs, which nothing frees. `in_place` lets the analysis save copies."""
-    if any(name.startswith("tosa.") for name, _ in nested_ops(module.operation)):
-        run_passes(module, _TOSA, "canonicalize")
+def bufferize(module: ir.Module) -> set[ir.Operation]:
+    """Return the new allocs, which nothing frees."""
+    _lower_to_linalg(module)
+    for op in [op for _, op in nested_ops(module.operation) if is_lent(op)]:
+        update_lent_buffer(op)
     for name, op in nested_ops(module.operation):
-        if name in ("arith.cmpi", "arith.subi", "arith.xori") and op.operands[0] == op.operands[1]:
-            _rename_second_operand(op)
-    run_passes(module, "convert-elementwise-to-linalg", "lower-affine")
-    ops = nested_ops(module.operation)
-    # Whoever writes `restrict writable` expects the buffer to be updated in place.
-    in_place |= any(name == "bufferization.to_tensor" and _is_lent(op) for name, op in ops)
-    for name, op in ops:
+        if name in _BOUNDARIES:
+            _pass_buffers(op)
+        elif name.startswith("linalg.") and len(op.regions) and len(op.results):
+            _write_to_copies(op, range(len(op.operands) - len(op.results), len(op.operands)))
+        elif name in _VECTOR_DESTINATIONS and len(op.results):
+            _write_to_copies(op, [_VECTOR_DESTINATIONS[name]])
+        elif name in _RESPELLINGS:
+            _RESPELLINGS[name](op)
+    for name, op in nested_ops(module.operation):
         if name == "memref.alloc":
             op.attributes[_PROGRAMS_OWN] = ir.UnitAttr.get()
-        elif name == "bufferization.to_tensor" and not _is_lent(op):
-            _snapshot(op)
-        elif name == "bufferization.materialize_in_destination" and len(op.results):
-            cast = create("tensor.cast", ir.InsertionPoint(op), [op.operands[0]], [op.result.type])
-            replace_op(op, cast.result)
-        elif name == "vector.transfer_write" and _seems_to_write_all(op):
-            _write_to_copy(op)
-        elif name == "bufferization.to_buffer":
-            op.operands[0] = _made_dense(op.operands[0], ir.InsertionPoint(op))
-        elif name == "ml_program.global_store":
-            op.operands[0] = _copy(op.operands[0], ir.InsertionPoint(op)).result
-        elif name == "ml_program.global_load":
-            copy = _copy(op.result, just_after(op))
-            op.result.replace_all_uses_except(copy.result, copy)
-        elif name == "linalg.generic":
-            _keep_unwritten_elements(op)
-        elif name in _BOUNDARIES:
-            _pass_buffers(op)
-        elif name == "func.constant":
-            op.result.set_type(_buffer_type(op.result.type))
-        elif name in ("func.func", "scf.execute_region"):
-            _receive_buffers(op)
-    run_passes(
-        module,
-        "one-shot-bufferize{allow-return-allocs-from-loops"
-        + ("}" if in_place else " copy-before-write}"),
-    )
-    return [
+        elif name == "vector.mask" and any(map(is_tensor, op.results)):
+            _drop_results(op)
+    run_passes(module, "one-shot-bufferize{copy-before-write}")
+    return {
         op
         for name, op in nested_ops(module.operation)
         if name == "memref.alloc" and _PROGRAMS_OWN not in op.attributes
-    ]
+    }
 
 
-def _rename_second_operand(op: ir.Operation) -> None:
-    """MLIR 22 aborts when it folds `x - x` to a constant of a dynamic shape."""
-    value = op.operands[1]
-    if isinstance(value.type, ir.RankedTensorType):
-        op.operands[1] = create("tensor.cast", ir.InsertionPoint(op), [value], [value.type]).result
-
-
-def _is_lent(to_tensor: ir.Operation) -> bool:
-    return "restrict" in to_tensor.attributes and "writable" in to_tensor.attributes
-
-
-def _snapshot(to_tensor: ir.Operation) -> None:
-    """The tensor keeps the value that the buffer has now, whatever happens to the buffer."""
-    to_tensor.attributes["restrict"] = ir.UnitAttr.get()
-    copy = _copy(to_tensor.result, just_after(to_tensor))
-    to_tensor.result.replace_all_uses_except(copy.result, copy)
-
-
-def _copy(tensor: ir.Value, where: ir.InsertionPoint) -> ir.Operation:
-    segments = ir.DenseI32ArrayAttr.get([0, 1, 0])
-    return create(
-        "bufferization.alloc_tensor", where, [tensor], [tensor.type], operandSegmentSizes=segments
-    )
-
-
-def _made_dense(tensor: ir.Value, where: ir.InsertionPoint) -> ir.Value:
-    """MLIR 22 casts a window to the identity layout if the stride of its rows is dynamic."""
-    type_ = tensor.type
-    is_at_risk = type_.has_rank and any(map(type_.is_dynamic_dim, range(1, type_.rank)))
-    return _copy(tensor, where).result if is_at_risk else tensor
-
-
-def _seems_to_write_all(write: ir.Operation) -> bool:
-    """MLIR 22 compares leading sizes, so it drops the second row of a 2x2 when one is written."""
-    vector, target = write.operands[0].type, write.operands[1].type
-    return (
-        len(write.results) == 1
-        and write.parent.name != "vector.mask"
-        and vector.rank < target.rank
-        and all(room <= size for room, size in zip(target.shape, vector.shape, strict=False))
-    )
-
-
-def _write_to_copy(write: ir.Operation) -> None:
-    where, type_ = ir.InsertionPoint(write), write.result.type
-    vector, target, *others = write.operands
-    copy = _copy(target, where).result
-    buffer = create("bufferization.to_buffer", where, [copy], [_buffer_type(type_)]).result
-    attributes = {name: write.attributes[name] for name in write.attributes}
-    create("vector.transfer_write", where, [vector, buffer, *others], **attributes)
-    tensor = create("bufferization.to_tensor", where, [buffer], [type_], restrict=ir.UnitAttr.get())
-    replace_op(write, tensor.result)
-
-
-def _keep_unwritten_elements(generic: ir.Operation) -> None:
-    """MLIR copies an output only if the body uses it, even if the op writes just its diagonal."""
-    body = generic.regions[0].blocks[0]
-    maps = list(generic.attributes["indexing_maps"])
-    for position in range(len(maps) - len(generic.results), len(maps)):
-        if not maps[position].value.is_projected_permutation:
-            element = body.arguments[position]
-            where = ir.InsertionPoint.at_block_begin(body)
-            condition = ir.BoolAttr.get(True)
-            true = create(
-                "arith.constant", where, [], [ir.IntegerType.get_signless(1)], value=condition
+def _lower_to_linalg(module: ir.Module) -> None:
+    if any(name.startswith("tosa.") for name, _ in nested_ops(module.operation)):
+        run_passes(module, _TOSA)
+    for name, op in nested_ops(module.operation):
+        if name == "tosa.const_shape" and not list(op.result.uses):
+            op.erase()
+        elif name in ("arith.cmpi", "arith.subi", "arith.xori") and is_tensor(op.result):
+            # MLIR 22 aborts when it folds `x - x` to a constant of a dynamic shape.
+            value = op.operands[1]
+            op.operands[1] = create(
+                "tensor.cast", ir.InsertionPoint(op), [value], [value.type]
             ).result
-            create("arith.select", where, [true, element, element], [element.type])
+    run_passes(module, "convert-elementwise-to-linalg", "lower-affine")
 
 
-def _buffer_type(type_: ir.Type) -> ir.Type:
-    if isinstance(type_, ir.RankedTensorType):
-        return ir.MemRefType.get(type_.shape, type_.element_type)
-    if isinstance(type_, ir.FunctionType):
-        return ir.FunctionType.get(
-            [_buffer_type(each) for each in type_.inputs],
-            [_buffer_type(each) for each in type_.results],
-        )
-    return type_
+def _write_to_copies(op: ir.Operation, destinations: Sequence[int]) -> None:
+    whole = op.parent.operation if op.parent.name == "vector.mask" else op
+    where = ir.InsertionPoint(whole)
+    operands = [
+        (new_buffer_with if number in destinations else buffer_of)(value, where)
+        if is_tensor(value)
+        else value
+        for number, value in enumerate(op.operands)
+    ]
+    _without_results(op, operands)
+    for result, number in zip(whole.results, destinations, strict=True):
+        result.replace_all_uses_with(tensor_of(operands[number], just_after(whole)))
+    for use in [use for result in op.results for use in result.uses]:
+        _without_results(use.owner.operation, [])  # The mask's terminator.
+        use.owner.erase()
+    op.erase()
+
+
+def _drop_results(mask: ir.Operation) -> None:
+    _without_results(mask, list(mask.operands))
+    mask.erase()
+
+
+def _without_results(op: ir.Operation, operands: list[ir.Value]) -> None:
+    """Make an op like `op` before it, which takes over its regions."""
+    attributes = {name: op.attributes[name] for name in op.attributes}
+    new = ir.Operation.create(
+        op.name, [], operands, attributes, None, len(op.regions), op.location, ir.InsertionPoint(op)
+    )
+    for old_region, new_region in zip(op.regions, new.regions, strict=True):
+        for block in list(old_region.blocks):
+            block.append_to(new_region)
 
 
 def _pass_buffers(op: ir.Operation) -> None:
-    for index, operand in enumerate(list(op.operands)):
-        if isinstance(operand.type, ir.RankedTensorType):
-            op.operands[index] = create(
-                "bufferization.to_buffer",
-                ir.InsertionPoint(op),
-                [_made_dense(operand, ir.InsertionPoint(op))],
-                [_buffer_type(operand.type)],
-                read_only=ir.UnitAttr.get(),
-            ).result
+    for number, operand in enumerate(list(op.operands)):
+        if is_tensor(operand):
+            op.operands[number] = new_buffer_with(operand, ir.InsertionPoint(op))
     for result in op.results:
         _arrive_as_buffer(result, just_after(op))
-
-
-def _receive_buffers(op: ir.Operation) -> None:
-    if op.name == "func.func":
-        signature = op.attributes["function_type"].value
-        op.attributes["function_type"] = ir.TypeAttr.get(_buffer_type(signature))
-    for block in op.regions[0].blocks:
+    for block in (block for region in op.regions for block in region.blocks):
         for argument in block.arguments:
             _arrive_as_buffer(argument, ir.InsertionPoint.at_block_begin(block))
+    if op.name == "func.func":
+        signature = op.attributes["function_type"].value
+        op.attributes["function_type"] = ir.TypeAttr.get(buffer_type(signature))
 
 
 def _arrive_as_buffer(value: ir.Value, where: ir.InsertionPoint) -> None:
-    old_type = value.type
-    value.set_type(_buffer_type(old_type))
-    if isinstance(old_type, ir.RankedTensorType):
-        restrict = ir.UnitAttr.get()
-        tensor = create("bufferization.to_tensor", where, [value], [old_type], restrict=restrict)
-        value.replace_all_uses_except(tensor.result, tensor)
+    was_tensor = is_tensor(value)
+    value.set_type(buffer_type(value.type))
+    if was_tensor:
+        tensor = tensor_of(value, where)
+        value.replace_all_uses_except(tensor, tensor.owner.operation)
+
+
+def _wrap(to_tensor: ir.Operation) -> None:
+    """The tensor is the buffer: each use reads what that holds at the time."""
+    to_tensor.attributes["restrict"] = ir.UnitAttr.get()
+    buffer = to_tensor.operands[0]
+    if isinstance(buffer.type, ir.MemRefType):
+        to_tensor.operands[0] = _in_space(buffer, None, ir.InsertionPoint(to_tensor))
+
+
+def _unwrap(to_buffer: ir.Operation) -> None:
+    """A write through the buffer changes no tensor, but one that is lent or has no value yet."""
+    tensor, wanted, where = to_buffer.operands[0], to_buffer.result.type, just_after(to_buffer)
+    maker = tensor.owner
+    is_open = not isinstance(maker, ir.Block) and (
+        "writable" in maker.attributes
+        or maker.name == "tensor.empty"
+        or (maker.name == "bufferization.alloc_tensor" and not any(map(is_tensor, maker.operands)))
+    )
+    if not is_tensor(tensor):
+        return
+    # MLIR 22 casts a window to the identity layout if the stride of its rows is dynamic.
+    is_at_risk = any(map(wanted.is_dynamic_dim, range(1, wanted.rank)))
+    is_at_risk &= not isinstance(wanted.layout, ir.StridedLayoutAttr)
+    if not is_open and (is_at_risk or "read_only" not in to_buffer.attributes):
+        to_buffer.operands[0] = copy_of(tensor, ir.InsertionPoint(to_buffer))
+    to_buffer.attributes["read_only"] = ir.UnitAttr.get()
+    if wanted.memory_space is not None:
+        to_buffer.result.set_type(
+            ir.MemRefType.get(wanted.shape, wanted.element_type, wanted.layout)
+        )
+        cast = _in_space(to_buffer.result, wanted.memory_space, where)
+        to_buffer.result.replace_all_uses_except(cast, cast.owner.operation)
+
+
+def _in_space(buffer: ir.Value, space: ir.Attribute | None, where: ir.InsertionPoint) -> ir.Value:
+    """On a CPU all memory spaces are one."""
+    type_ = ir.MemRefType.get(
+        buffer.type.shape, buffer.type.element_type, buffer.type.layout, space
+    )
+    if type_ == buffer.type:
+        return buffer
+    return create("memref.memory_space_cast", where, [buffer], [type_]).result
+
+
+def _materialize(op: ir.Operation) -> None:
+    source, destination = op.operands
+    where = ir.InsertionPoint(op)
+    if len(op.results):
+        replace_op(op, create("tensor.cast", where, [source], [op.result.type]).result)
+    elif is_tensor(source):
+        store_in(destination, source, where)
+        op.erase()
+
+
+def _forget_memory_space(allocation: ir.Operation) -> None:
+    if "memory_space" in allocation.attributes:
+        del allocation.attributes["memory_space"]
+
+
+_RESPELLINGS: dict[str, Callable[[ir.Operation], None]] = {
+    "bufferization.alloc_tensor": _forget_memory_space,
+    "bufferization.dealloc_tensor": lambda op: op.erase(),
+    "bufferization.materialize_in_destination": _materialize,
+    "bufferization.to_buffer": _unwrap,
+    "bufferization.to_tensor": _wrap,
+    "func.constant": lambda op: op.result.set_type(buffer_type(op.result.type)),
+}

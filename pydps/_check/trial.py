@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from pydps._check.buffers import repeated_byte
 from pydps._check.convention import Convention
 from pydps._check.differences import are_equal, describe_difference, differing, is_nan
-from pydps._check.execution import Outcome, Runner
+from pydps._check.execution import Outcome, Runner, Setup, State
 from pydps._check.heap import JUNK
-from pydps._check.inputs import Inputs, Signs
+from pydps._check.inputs import Extents, Inputs, Signs
+from pydps._check.printing import describe_misprint, printed_since, printed_so_far
 from pydps._check.value_types import Array, Shape
 from pydps._check.verdicts import CannotRun, FunctionResult
 
@@ -31,6 +32,17 @@ class Pairing:
     used_once: frozenset[int]
 
 
+@dataclass
+class _Series:
+    """Calls that follow each other, so that each finds the globals as the last one left them."""
+
+    before: State
+    after: State
+    shared: dict[int, int] = field(default_factory=dict)
+    extents: Extents = field(default_factory=dict)
+    done: list[Setup] = field(default_factory=list)
+
+
 class Trial:
     """`announce` is told the side, the run and the signs before any compiled code starts."""
 
@@ -45,80 +57,135 @@ class Trial:
         self._pairing, self._inputs, self._announce = pairing, inputs, announce
         self._before, self._after = runners
         self._signs = list(signs)
-        self._current_signs = signs[0]
-        self._notes: dict[str, str] = {}
+        self.signs = signs[0]
+        self.notes: dict[str, str] = {}
         # For each output, whether any run has given it a value worth comparing.
         self._has_numbers: dict[str, bool] = {}
-        self._shared: dict[int, int] = {}
+        self._aligns_inputs = False
         self._run_name = ""
+        self._count = 0
 
-    def conclude(self, runs: int, args_may_alias: bool) -> FunctionResult:
-        name = self._pairing.name
-        runs = max(runs, self._inputs.runs_to_cover_flags)
-        twins = self._twin_inputs() if args_may_alias else {}
-        plan = [(run, shared) for shared in ([{}, twins] if twins else [{}]) for run in range(runs)]
-        for run, self._shared in plan:
-            self._run_name = self._inputs.describe(run) + "".join(
-                f", argument {twin} is argument {first}" for twin, first in self._shared.items()
+    def calls_needed(self, at_least: int) -> int:
+        has_state = bool(self._before.initial_state or self._after.initial_state)
+        return max(at_least, self._inputs.runs_to_cover_flags, 2 if has_state else 1)
+
+    def find_difference(
+        self, calls: int, shared: dict[int, int] | None = None, extents: Extents | None = None
+    ) -> FunctionResult | None:
+        """Call both versions so often, starting from the initial values of their globals."""
+        states = self._before.initial_state, self._after.initial_state
+        series = _Series(*states, shared or {}, extents or {})
+        for run in range(calls):
+            self._count += 1
+            self._run_name = self._inputs.describe(run, extents) + "".join(
+                f", argument {twin} is argument {first}" for twin, first in series.shared.items()
             )
-            if difference := self._find_difference(run):
-                return FunctionResult(name, "differs", f"{difference} ({self._run_name})")
+            if difference := self._compare(series):
+                detail = f"{difference} ({self._run_name})"
+                return FunctionResult(self._pairing.name, "differs", detail)
+        return None
+
+    def conclude(self) -> FunctionResult:
+        """For when no difference has been found."""
         for label, has_numbers in self._has_numbers.items():
             if not has_numbers:
-                what = "uninitialized or NaN" if label in self._notes else "NaN"
+                what = "uninitialized or NaN" if label in self.notes else "NaN"
                 raise CannotRun(f"{label} is all {what} in {ORIGINAL}; try other inputs")
-        detail = "1 run" if len(plan) == 1 else f"{len(plan)} runs"
-        return FunctionResult(name, "same", detail, tuple(self._notes.values()))
+        for name in self._before.program.opaque_globals:
+            raise CannotRun(f"the values of the global @{name} cannot be compared")
+        detail = "1 run" if self._count == 1 else f"{self._count} runs"
+        return FunctionResult(self._pairing.name, "same", detail, tuple(self.notes.values()))
 
-    def _find_difference(self, run: int) -> str | None:
-        junk, other_junk = JUNK[run % 2], JUNK[1 - run % 2]
-        inputs, before = self._run_original_on_good_inputs(run, junk)
+    def _compare(self, series: _Series) -> str | None:
+        setup, before = self._run_original_on_good_inputs(series)
         shapes = [result.shape for result in before.results]
-        after = self._run_rewritten(inputs, other_junk, shapes)
+        after = self._run_rewritten(_with_other_junk(setup), series.after, shapes)
         if after.fault:
             return f"{REWRITTEN} {after.fault}"
+        series.done.append(setup)
+        difference = (
+            self._different_output(series, before, after)
+            or self._overwritten_tensor(setup, series.before, before, after)
+            or _ownership(before, after)
+            or self._hazard(before, after)
+        )
+        series.before, series.after = before.globals, after.globals
+        return difference
 
+    def _different_output(self, series: _Series, before: Outcome, after: Outcome) -> str | None:
         expected, actual = self._observe(before), self._observe(after)
         undefined: dict[str, Array] = {}
-        if not _agree(expected, actual):
+        if not _agree(expected, actual) or before.printed != after.printed:
             # What changes with the junk alone has no value that a rewrite must keep.
-            again = self._observe(self._run_original(inputs, other_junk))
-            undefined = self._undefined_elements(expected, again)
-        for label, values in expected.items():
-            if label in actual and (
-                difference := describe_difference(values, actual[label], undefined.get(label))
+            again = Outcome(globals=dict(self._before.initial_state))
+            for setup in series.done:
+                again = self._run_original(_with_other_junk(setup), again.globals)
+            if again.printed != before.printed:
+                raise CannotRun(f"what {ORIGINAL} prints depends on uninitialized memory")
+            undefined = self._undefined_elements(expected, self._observe(again))
+        for label in filter(actual.__contains__, expected):
+            if difference := describe_difference(
+                expected[label], actual[label], undefined.get(label)
             ):
                 return label + difference
-        self._record_numbers(expected, undefined, inputs)
-        return self._overwritten_tensor(inputs, before, after, junk) or _ownership(before, after)
+        for name in before.globals.keys() - after.globals.keys():
+            if not are_equal(before.globals[name], series.before[name]):
+                raise CannotRun(f"{ORIGINAL} changes @{name}, and {REWRITTEN} has no such global")
+        self._record_numbers(expected, undefined, series.done[-1].inputs, series.before)
+        return describe_misprint(before.printed, after.printed)
 
-    def _run_original_on_good_inputs(self, run: int, junk: int) -> tuple[list[Array], Outcome]:
+    def _hazard(self, before: Outcome, after: Outcome) -> str | None:
+        """A fault that this machine happens to forgive, and that the original does not have."""
+        if after.false_alignment and not before.false_alignment:
+            return (
+                f"{REWRITTEN} assumes an alignment of {after.false_alignment} that nothing ensures"
+            )
+        if after.race and not before.race:
+            return f"in {REWRITTEN}, {after.race} share memory that one of them writes"
+        if before.race:
+            self.notes["race"] = (
+                f"in {ORIGINAL}, {before.race} share memory that one of them writes"
+            )
+        elif self._after.program.races.was_cut_short:
+            self.notes["race"] = "only the start of each long parallel loop was watched for races"
+        return None
+
+    def _run_original_on_good_inputs(self, series: _Series) -> tuple[Setup, Outcome]:
         """Give up negative inputs only as far as that gets rid of NaN."""
-        attempts = []
+        attempts, run = [], len(series.done)
         for signs in self._signs:
-            self._current_signs = signs
-            inputs = self._inputs.make(run, signs)
-            for twin, first in self._shared.items():
+            self.signs = signs
+            inputs = self._inputs.make(run, signs, series.extents)
+            for twin, first in series.shared.items():
                 inputs[twin] = inputs[first]
-            outcome = self._run_original(inputs, junk)
+            setup = Setup(inputs, JUNK[run % 2], series.shared, self._aligns_inputs, False)
+            outcome = self._run_original(setup, series.before)
+            if outcome.false_alignment and not self._aligns_inputs:
+                # The original may assume any alignment of its inputs.
+                self._aligns_inputs, setup = True, replace(setup, aligns_inputs=True)
+                outcome = self._run_original(setup, series.before)
             nans = sum(int(is_nan(values).sum()) for values in self._observe(outcome).values())
-            attempts.append((nans, inputs, outcome))
+            attempts.append((nans, setup, outcome))
             if not nans:
                 break
         best = min(range(len(attempts)), key=lambda index: attempts[index][0])
         del self._signs[:best]
+        self.signs = self._signs[0]
         return attempts[best][1:]
 
-    def _run_original(self, inputs: list[Array], junk: int) -> Outcome:
-        self._announce(ORIGINAL, self._run_name, self._current_signs)
-        outcome = self._before.run(self._pairing.before, inputs, junk, self._shared)
+    def _run_original(self, setup: Setup, state: State) -> Outcome:
+        self._announce(ORIGINAL, self._run_name, self.signs)
+        start = printed_so_far()
+        outcome = self._before.run(self._pairing.before, setup, state)
         if outcome.fault:
             raise CannotRun(f"{ORIGINAL} {outcome.fault} ({self._run_name})")
-        return outcome
+        return replace(outcome, printed=printed_since(start))
 
-    def _run_rewritten(self, inputs: list[Array], junk: int, shapes: list[Shape]) -> Outcome:
-        self._announce(REWRITTEN, self._run_name, self._current_signs)
-        return self._after.run(self._pairing.after, inputs, junk, self._shared, shapes)
+    def _run_rewritten(self, setup: Setup, state: State, shapes: list[Shape]) -> Outcome:
+        self._announce(REWRITTEN, self._run_name, self.signs)
+        start = printed_so_far()
+        outcome = self._after.run(self._pairing.after, setup, state, shapes)
+        return replace(outcome, printed=printed_since(start))
 
     def _observe(self, outcome: Outcome) -> dict[str, Array]:
         observed = {f"result {index}": values for index, values in enumerate(outcome.results)}
@@ -138,54 +205,58 @@ class Trial:
             mask = differing(values, second[label])
             if mask.any():
                 undefined[label] = mask
-                self._notes[label] = (
+                self.notes[label] = (
                     f"{mask.sum()} of {mask.size} elements of {label} depend on uninitialized "
                     f"memory in {ORIGINAL}, and were not compared"
                 )
         return undefined
 
     def _record_numbers(
-        self, outputs: dict[str, Array], undefined: dict[str, Array], inputs: list[Array]
+        self,
+        outputs: dict[str, Array],
+        undefined: dict[str, Array],
+        inputs: Sequence[Array],
+        state: State,
     ) -> None:
         given = {f"argument {index}": values for index, values in enumerate(inputs)}
+        given |= {f"global @{name}": values for name, values in state.items()}
         for label, values in outputs.items():
             if values.size and not (label in given and are_equal(values, given[label])):
                 useless = is_nan(values) | undefined.get(label, False)
                 self._has_numbers[label] = self._has_numbers.get(label) or not useless.all()
 
     def _overwritten_tensor(
-        self, inputs: list[Array], before: Outcome, after: Outcome, junk: int
+        self, setup: Setup, state: State, before: Outcome, after: Outcome
     ) -> str | None:
         for index, parameter in enumerate(self._pairing.before.inputs):
             if parameter.type.kind != "tensor" or parameter.writable:
                 continue
-            difference = describe_difference(inputs[index], after.arguments[index])
+            difference = describe_difference(setup.inputs[index], after.arguments[index])
             if (
                 difference
                 and index not in self._pairing.donated
-                and not self._is_pure_destination(index, inputs, before, junk)
+                and not self._is_pure_destination(index, setup, state, before)
             ):
                 return f"tensor argument {index} is overwritten{difference}"
         return None
 
-    def _is_pure_destination(
-        self, index: int, inputs: list[Array], before: Outcome, junk: int
-    ) -> bool:
+    def _is_pure_destination(self, index: int, setup: Setup, state: State, before: Outcome) -> bool:
         """It holds a result, has one use, and what it held before makes no difference."""
         pairing = self._pairing
         parameter, position = pairing.before.inputs[index], pairing.after.inputs[index].position
         holders = {each.position for each in pairing.after.results if each.home == "argument"}
         if parameter.writable is False or position not in holders or index not in pairing.used_once:
             return False
-        scrambled = list(inputs)
+        inputs, scrambled = setup.inputs, list(setup.inputs)
         if parameter.type.is_float:
-            filler = repeated_byte(parameter.type, junk)
+            filler = repeated_byte(parameter.type, setup.junk)
             scrambled[index] = np.full(inputs[index].shape, filler)
         else:  # Integers may be indices, so they stay in range.
             scrambled[index] = np.asarray(inputs[index] ^ np.ones_like(inputs[index]))
-        return _agree(self._observe(before), self._observe(self._run_original(scrambled, junk)))
+        again = self._run_original(replace(setup, inputs=scrambled), state)
+        return _agree(self._observe(before), self._observe(again))
 
-    def _twin_inputs(self) -> dict[int, int]:
+    def twin_inputs(self) -> dict[int, int]:
         """Map each memref input to the first one of the same type and shape."""
         firsts: dict[object, int] = {}
         twins = {}
@@ -198,6 +269,10 @@ class Trial:
                 if first != index:
                     twins[index] = first
         return twins
+
+
+def _with_other_junk(setup: Setup) -> Setup:
+    return replace(setup, junk=JUNK[1 - JUNK.index(setup.junk)])
 
 
 def _agree(these: dict[str, Array], those: dict[str, Array]) -> bool:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, partial
 
 from mlir import ir
 
-from pydps._check.child import Send
+from pydps._check.child import Send, run_in_child
 from pydps._check.convention import Convention, align_with, read_convention
-from pydps._check.execution import Runner
+from pydps._check.execution import Runner, Setup
 from pydps._check.functions import (
     RESULT_DIMS,
     Function,
@@ -18,14 +19,19 @@ from pydps._check.functions import (
     public_entries,
     resolve_entry,
 )
-from pydps._check.inputs import SIGNS, Inputs, Signs, conform
+from pydps._check.heap import JUNK
+from pydps._check.inputs import SIGNS, Extents, Inputs, Signs, conform
 from pydps._check.program import Program
 from pydps._check.trial import ORIGINAL, REWRITTEN, Pairing, Trial
 from pydps._check.value_types import Array
+from pydps._check.varying import vary
 from pydps._check.verdicts import CannotRun, FunctionResult
+from pydps._errors import Error
 from pydps._options import Options
 from pydps._source import Source, new_context
 
+# The share of the time-out that the search for other sizes may take at each step.
+_PATIENCE = 0.5
 _WARM_UP = "func.func @warm_up(%a: tensor<1xf32>) -> tensor<1xf32> { return %a : tensor<1xf32> }"
 
 
@@ -36,9 +42,10 @@ class Job:
     entry: str | None
     seed: int
     runs: int
-    dim: int
+    dim: int | None
     given: dict[int, Array]
     options: Options
+    timeout: float
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,6 @@ class Lessons:
     """What the deaths of earlier children tell the next to do otherwise."""
 
     compile_together: bool = True
-    in_place: bool = False
     signs_left: dict[str, tuple[Signs, ...]] = field(default_factory=dict)
 
 
@@ -78,7 +84,7 @@ def shared_context(allow_unregistered: bool) -> ir.Context:
     convention = read_convention(functions, "warm_up")
     inputs = Inputs([parameter.type for parameter in convention.inputs], {}, seed=0, dim=1)
     program = Program(module.operation, [convention], watched=True)
-    Runner(program).run(convention, inputs.make(0, "mixed"), junk=0)
+    Runner(program).run(convention, Setup(inputs.make(0, "mixed"), junk=0), {})
     return context
 
 
@@ -148,14 +154,58 @@ class Worker:
         for pairing, values in zip(group, inputs, strict=True):
             signs = self._lessons.signs_left.get(pairing.name, SIGNS)
             announce = partial(self._announce_run, pairing.name)
-            trial = Trial(pairing, runners, values, signs, announce)
             try:
-                result = trial.conclude(self._job.runs, self._job.options.args_may_alias)
+                result = self._try(
+                    pairing, values, Trial(pairing, runners, values, signs, announce)
+                )
             except CannotRun as error:
                 result = FunctionResult(pairing.name, "unchecked", error.cause)
             except (MemoryError, OverflowError):
                 result = FunctionResult(pairing.name, "unchecked", "its buffers do not fit memory")
             self._send(result)
+
+    def _try(self, pairing: Pairing, inputs: Inputs, trial: Trial) -> FunctionResult:
+        calls = trial.calls_needed(self._job.runs)
+        twins = trial.twin_inputs() if self._job.options.args_may_alias else {}
+        difference = trial.find_difference(calls) or (twins and trial.find_difference(calls, twins))
+        if not difference and inputs.extents:
+            calls = trial.calls_needed(1)
+            found = self._search_in_child(pairing, inputs, trial.signs, calls)
+            if isinstance(found, dict):
+                difference = trial.find_difference(calls, extents=found)
+            elif len(inputs.extents) > 1:
+                trial.notes["sizes"] = f"its dynamic sizes and indices were not varied: {found}"
+        return difference or trial.conclude()
+
+    def _search_in_child(
+        self, pairing: Pairing, inputs: Inputs, signs: Signs, calls: int
+    ) -> Extents | str:
+        """Other sizes and indices that the original takes, or why there are none."""
+        found: list[Extents | str] = []
+
+        def search(send: Send) -> None:
+            scope = self._before[pairing.name].op.parent
+            runner = Runner(Program(scope, [pairing.before], watched=True, asserts_bounds=True))
+            runner.heap.on_too_many_temporaries = os.abort
+
+            def is_accepted(extents: Extents) -> bool:
+                send(None)  # The search goes on.
+                setups = (Setup(inputs.make(run, signs, extents), JUNK[0]) for run in range(calls))
+                work = partial(_run_or_abort, runner, pairing, setups)
+                return run_in_child(work, send, self._job.timeout * _PATIENCE / 2) is None
+
+            chosen = vary(inputs.extents, is_accepted)
+            send(f"{ORIGINAL} took no others" if chosen == inputs.extents else chosen)
+
+        def receive(message: object) -> None:
+            self._announce_run(pairing.name, ORIGINAL, "with other sizes", signs)
+            found.extend([message] if isinstance(message, dict | str) else [])
+
+        try:
+            death = run_in_child(search, receive, self._job.timeout * _PATIENCE)
+        except Error as error:
+            return str(error).removeprefix("error: ")
+        return f"looking for others {death.how}" if death else found[0]
 
     def _inputs(self, pairing: Pairing) -> Inputs:
         types = [parameter.type for parameter in pairing.before.inputs]
@@ -172,8 +222,7 @@ class Worker:
         self._send(Step(names, side))
         scope = functions[names[0]].op.parent
         try:
-            in_place = self._lessons.in_place
-            runner = Runner(Program(scope, conventions, watched=True, in_place=in_place))
+            runner = Runner(Program(scope, conventions, watched=True))
         except CannotRun as error:
             raise CannotRun(f"in {side}, {error.cause}") from None
         runner.heap.on_too_many_temporaries = self._give_up
@@ -186,6 +235,19 @@ class Worker:
         # This is called from compiled code, which no exception can pass through.
         self._send(TooManyTemporaries())
         os._exit(0)
+
+
+def _run_or_abort(runner: Runner, pairing: Pairing, setups: Iterable[Setup], _: Send) -> None:
+    state = runner.initial_state
+    for setup in setups:
+        outcome = runner.run(pairing.before, setup, state)
+        if outcome.fault or not all(
+            setup.inputs[result.position].shape == values.shape
+            for result, values in zip(pairing.after.results, outcome.results, strict=True)
+            if result.home == "argument" and result.position in pairing.donated
+        ):
+            os.abort()
+        state = outcome.globals
 
 
 def _has_dynamic_out_param(convention: Convention) -> bool:

@@ -22,7 +22,7 @@ _BAD_INPUT = 2
 @click.option("--entry", metavar="NAME", help="Check this function. Default: every public one.")
 @click.option("--seed", type=int, metavar="N", help="Seed of the generated inputs. Default: 0.")
 @click.option("--runs", type=int, metavar="N", help="Sets of inputs to try. Default: 2.")
-@click.option("--dim", type=int, metavar="N", help="Size of dynamic dimensions. Default: 6.")
+@click.option("--dim", type=int, metavar="N", help="Fix the size of all dynamic dimensions.")
 @click.option("--inputs", metavar="FILE.npz", help="Your own inputs, named arg0, arg1 and so on.")
 @click.option(
     "--timeout", type=float, metavar="SECONDS", help="For each compilation and run. Default: 120."

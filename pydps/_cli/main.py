@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
 import click
 
+from pydps._cli.supervise import CANNOT_FINISH
 from pydps._version import __version__
 
 _SUBCOMMANDS = ("opt", "check", "report", "script")
 
 
+@contextmanager
+def _telling_system_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        print(
+            f"error: cannot read or write: {error.strerror or error}", file=sys.stderr, flush=True
+        )
+        os._exit(CANNOT_FINISH)  # A usual exit would try again to write what is buffered.
+
+
 class _Subcommands(click.Group):
     """Subcommand `x` is the function `x` of the module `x` beside this one."""
+
+    def main(self, *arguments: Any, **keywords: Any) -> Any:
+        with _telling_system_errors():
+            return super().main(*arguments, **keywords)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_SUBCOMMANDS)
@@ -33,4 +53,5 @@ def main() -> None:
 def opt_main() -> None:
     from pydps._cli.opt import opt
 
-    opt(prog_name="pydps-opt")
+    with _telling_system_errors():
+        opt(prog_name="pydps-opt")

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import shutil
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from pydps._errors import Error
+
+_ENDING_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGPIPE, signal.SIGTERM)
 
 
 @contextmanager
@@ -49,12 +52,32 @@ def _replacing(path: str) -> Iterator[BinaryIO]:
     draft = os.path.join(os.path.dirname(path), f".pydps-{os.urandom(6).hex()}.tmp")
     if os.path.exists(path):
         open(path, "ab").close()  # Renaming would get round a read-only file.
-    try:
+    with _removed_at_the_end(draft):
         with open(draft, "xb") as stream:
             yield stream
         if os.path.exists(path):
             shutil.copymode(path, draft)
         os.replace(draft, path)
-    finally:
+
+
+@contextmanager
+def _removed_at_the_end(path: str) -> Iterator[None]:
+    """Also if a signal ends the process. No exception could pass through MLIR's printer."""
+
+    def remove() -> None:
         with suppress(FileNotFoundError):
-            os.unlink(draft)
+            os.unlink(path)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+    def remove_and_end(number: int, _: object) -> None:
+        remove()
+        signal.raise_signal(number)
+
+    handlers = {number: signal.getsignal(number) for number in _ENDING_SIGNALS}
+    for number, handler in handlers.items():
+        signal.signal(number, handler if handler is signal.SIG_IGN else remove_and_end)
+    try:
+        yield
+    finally:
+        remove()

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pydps._errors import Error, InternalError
+from pydps._processes import fork
 
 BAD_INPUT = 1
 CANNOT_FINISH = 3
@@ -34,7 +35,7 @@ def announce(stage: str) -> None:
 def supervised(command: Callable[[], int]) -> int:
     """Run `command` and return the exit status that the process should have."""
     alive, held_by_child = os.pipe()
-    child = os.fork()
+    child = fork(last_signal=signal.SIGTERM)
     if child == 0:
         try:
             os._exit(_run(command))
@@ -57,8 +58,8 @@ def supervised(command: Callable[[], int]) -> int:
 
 def _run(command: Callable[[], int]) -> int:
     # The default actions end the process at once and in silence, even inside C++.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
     try:
         status = command()
         sys.stdout.flush()

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from mlir import ir
 
 from pydps._errors import Error
 from pydps._mlir.programs import find_program
 from pydps._mlir.templates import render
+from pydps._processes import end_with
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,13 @@ def run_pdll(*arguments: str, source: str = "") -> str:
     """The PDL module that `mlir-pdll` makes of a file in `arguments`, or else of `source`."""
     command = [find_program("mlir-pdll"), "-x", "mlir", *arguments]
     done = subprocess.run(
-        command, input=source, capture_output=True, encoding="utf-8", errors="replace", check=False
+        command,
+        input=source,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+        preexec_fn=partial(end_with, os.getpid()),
     )
     if done.returncode:
         raise Error(done.stderr.rstrip() or f"error: mlir-pdll ended with status {done.returncode}")

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from pydps._processes import fork
+
 
 class Script(NamedTuple):
     """The sequence `@stage` of the template of that name, and the template's variables."""
@@ -48,7 +50,7 @@ def _render(script: Script) -> str:
 def prepare_in_background(scripts: Iterable[Script]) -> None:
     """Jinja and mlir-pdll take a third of a short run. If this fails, `text_of` does the work."""
     reading, writing = os.pipe()
-    if os.fork() == 0:
+    if fork() == 0:
         try:
             os.close(reading)
             with open(writing, "wb") as pipe:

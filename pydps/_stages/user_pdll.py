@@ -20,6 +20,7 @@ from pydps._mlir.diagnostics import format_diagnostic, position_of, printable
 from pydps._mlir.ops import nested_ops
 from pydps._mlir.pdll import run_pdll
 from pydps._options import PathLike
+from pydps._processes import fork
 
 _NATIVE_CALLS = ("pdl.apply_native_constraint", "pdl.apply_native_rewrite", "pdl.rewrite")
 _ROUNDS = 10
@@ -101,7 +102,7 @@ def _refuse_native_code(compiled: ir.Module) -> None:
 def _crash_message(action: Callable[[], None]) -> str | None:
     """Rehearse in a child process, since MLIR aborts on a rewrite that breaks its rules."""
     with tempfile.TemporaryFile() as log:
-        child = os.fork()
+        child = fork()
         if child == 0:
             try:
                 faulthandler.disable()

@@ -1,0 +1,30 @@
+// What a watched program calls. `heap.py` and `races.py` define the functions without a body.
+
+// Before an allocation: its kind and its alignment.
+func.func private @__pydps_expect(index, index)
+// After it, so that no pass erases an allocation that is unused.
+func.func private @__pydps_use(index)
+// An address, and the alignment that the program says it has.
+func.func private @__pydps_claim(index, index)
+
+// A loop notes how many tensor buffers exist. Each round then names those that it carries, and
+// has the others of the earlier rounds freed.
+func.func private @__pydps_count_temporaries() -> index
+func.func private @__pydps_keep(index)
+func.func private @__pydps_sweep(index)
+
+// Takes an event, and answers with the finest detail that it wants to hear of next.
+func.func private @__pydps_observe(index, index, index) -> index
+memref.global "private" @__pydps_wanted_detail : memref<index> = dense<0>
+
+// A call into Python takes microseconds, so this drops the events that nobody wants.
+func.func private @__pydps_event(%detail: index, %kind: index, %subject: index, %size: index) {
+  %cell = memref.get_global @__pydps_wanted_detail : memref<index>
+  %wanted = memref.load %cell[] : memref<index>
+  %is_wanted = arith.cmpi ule, %detail, %wanted : index
+  scf.if %is_wanted {
+    %next = func.call @__pydps_observe(%kind, %subject, %size) : (index, index, index) -> index
+    memref.store %next, %cell[] : memref<index>
+  }
+  return
+}
