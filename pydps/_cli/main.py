@@ -21,9 +21,7 @@ def _telling_system_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        print(
-            f"error: cannot read or write: {error.strerror or error}", file=sys.stderr, flush=True
-        )
+        click.echo(f"error: cannot read or write: {error.strerror or error}", err=True)
         os._exit(CANNOT_FINISH)  # A usual exit would try again to write what is buffered.
 
 

@@ -15,7 +15,7 @@ from random import Random
 import click
 
 from .mutations import MUTATIONS
-from .programs import FAMILIES, Program, generate
+from .programs import FAMILIES, generate
 from .properties import Finding, examine_generator, examine_many, warm_up
 
 _BATCH = 25
@@ -23,7 +23,7 @@ _BATCH = 25
 
 def _run_batch(
     seed: int, families: tuple[str, ...], generator_only: bool, numbers: range
-) -> list[tuple[str, Program, Finding]]:
+) -> list[tuple[str, str, Finding]]:
     """A program depends on its name alone."""
     names, programs = [], []
     for number in numbers:
@@ -31,10 +31,11 @@ def _run_batch(
         names.append(f"{family}-{seed}-{number}")
         programs.append(generate(Random(names[-1]), family))
     findings = map(examine_generator, programs) if generator_only else examine_many(programs)
-    return list(zip(names, programs, findings, strict=True))
+    # An oracle is made of closures, which cannot be sent to another process.
+    return list(zip(names, map(str, programs), findings, strict=True))
 
 
-def _save(directory: Path, name: str, program: Program, finding: Finding) -> Path:
+def _save(directory: Path, name: str, program: str, finding: Finding) -> Path:
     path = directory / str(finding.failure).replace(" ", "-") / f"{name}.mlir"
     path.parent.mkdir(parents=True, exist_ok=True)
     comments = "".join(f"// {line}\n" for line in finding.detail.splitlines())

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from operator import itemgetter
 
 from .memory import MemoryWriter
-from .views import View, plus, times
+from .views import MemRef, View, plus, times
 from .writer import commas, typed
 
 Statement = Callable[[], object]
@@ -35,6 +35,9 @@ class BufferWriter(MemoryWriter):
             self.free_early: 2,
             self.allocate_for_later: 2,
             self.carve_from_bytes: 1,
+            self.stage_in_another_space: 1,
+            self.stage_aligned: 2,
+            self.guard: 1,
         }
 
     def statements(self, how_many: int) -> None:
@@ -116,6 +119,36 @@ class BufferWriter(MemoryWriter):
             self._interfere(home)
             if home in self.views and temporary in self.views:
                 self.copy(temporary, home)
+
+    def stage_in_another_space(self) -> None:
+        source = self.source(self.some_shape())
+        type_ = MemRef(self.element, source.shape, space=1)
+        first, second = (
+            View(self.value(f"memref.alloca() : {type_}"), type_, (self.new_place(source.shape),))
+            for _ in range(2)
+        )
+        self.copy(source, first)
+        self._interfere(source)
+        self.copy(first, second) if self.chance(50) else self.elementwise(second, first)
+        self.copy(second, self.destination(source.shape))
+
+    def stage_aligned(self) -> None:
+        """The temporary's users rely on its alignment."""
+        source = self.source(self.some_shape())
+        temporary = self.allocate(source.shape, aligned=True)
+        self.copy(source, temporary) if self.chance(50) else self.compute(temporary)
+        if self.chance(50):
+            claim = f"memref.assume_alignment {temporary.name}, 64 : {temporary.type}"
+            self.use(self.derive(temporary, claim, temporary.type, lambda place: place))
+        else:
+            origin = self.constants([0] * len(source.shape))
+            load = f"memref.load {temporary.name}[{origin}] {{alignment = 64}} : {temporary.type}"
+            self.scalars.append(self.combine([self.value(load), self.scalars[-1]]))
+        self.use(temporary)
+
+    def print_something(self) -> None:
+        self.load()
+        self.line(f"vector.print {self.scalars[-1]} : {self.element}")
 
     def _temporary(self, shape: tuple[int, ...], partner: View | None) -> View:
         if self.chance(75):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from .buffer_ops import BufferWriter, Statement
@@ -14,7 +15,6 @@ _DEEPEST = 2
 
 class ControlWriter(BufferWriter):
     has_control_flow = False
-    is_parallel = False
 
     def statement_weights(self) -> dict[Statement, int]:
         weights = super().statement_weights()
@@ -26,7 +26,10 @@ class ControlWriter(BufferWriter):
                 self.rotate_buffers: 2,
                 self.replace_each_iteration: 3,
                 self.write_tiles: 4,
+                self.compute_in_a_task: 2,
             }
+        if not self.is_concurrent:
+            weights[self.print_something] = 1
         return weights
 
     def _block(self, least: int = 1) -> None:
@@ -162,14 +165,8 @@ class ControlWriter(BufferWriter):
         in_parallel = self.chance(50)
 
         def body(counter: Index, _: list[str]) -> list[str]:
-            with self.scope():
+            with self._apart_from(target) if in_parallel else self.scope():
                 self.indices.append(counter)
-                if in_parallel:
-                    # All that other iterations write is hidden, and all else is only read.
-                    shared = [view for view in self.views if not self.overlap(view, target)]
-                    self.views = []
-                    for view in shared:
-                        self.add(replace(view, writable=False), self.is_readable(view))
                 places = (self.new_place((width,)),) if in_parallel else distinct(tiles)
                 tile = self.row(target, counter.name, places)
                 if self.chance(70):
@@ -182,20 +179,35 @@ class ControlWriter(BufferWriter):
             return []
 
         if in_parallel:
-            self._parallel_loop(trips, body)
+            self.parallel_loop(trips, lambda counter: body(counter, []))
         else:
             self.loop(Index(self.constant(trips), (trips,)), [], [], body)
         self.wrote(target)
 
-    def _parallel_loop(self, trips: int, body: Callable[[Index, list[str]], list[str]]) -> None:
-        counter = Index(self.name("%i"), tuple(range(trips)))
-        if self.chance(50):
-            self.line(f"scf.forall ({counter.name}) in ({trips}) {{")
-        else:
-            start, end, step = (self.constant(number) for number in (0, trips, 1))
-            self.line(f"scf.parallel ({counter.name}) = ({start}) to ({end}) step ({step}) {{")
-        was_parallel, self.is_parallel = self.is_parallel, True
-        with self.region():
-            body(counter, [])
-        self.is_parallel = was_parallel
-        self.line("}")
+    @contextmanager
+    def _apart_from(self, target: View) -> Iterator[None]:
+        """Others are writing `target`. So it is hidden, and all else is only read."""
+        with self.scope():
+            shared = [view for view in self.views if not self.overlap(view, target)]
+            self.views = []
+            for view in shared:
+                self.add(replace(view, writable=False), self.is_readable(view))
+            if not self.views:
+                self.source(target.shape)
+            yield
+
+    def compute_in_a_task(self) -> None:
+        target = self.destination(self.some_shape())
+
+        def body() -> str:
+            with self._apart_from(target):
+                self.compute(temporary := self.allocate(target.shape))
+                self.copy(temporary, target)
+                self.load()
+                return self.scalars[-1]
+
+        def meanwhile() -> None:
+            with self._apart_from(target):
+                self._block()
+
+        self.scalars.append(self.task(body, meanwhile))

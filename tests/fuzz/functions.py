@@ -54,9 +54,9 @@ class FunctionWriter(ControlWriter):
 
     def statement_weights(self) -> dict[Statement, int]:
         weights = super().statement_weights()
-        if self.shared.globals and not self.is_parallel:
+        if self.shared.globals and not self.is_concurrent:
             weights[self.get_global] = 5
-        if self.has_control_flow and not self.is_parallel:
+        if self.has_control_flow and not self.is_concurrent:
             weights[self.call_something] = 7
         return weights
 

@@ -10,6 +10,7 @@ from itertools import product
 
 import numpy as np
 
+from .flow import FlowWriter
 from .views import (
     MemRef,
     Place,
@@ -21,10 +22,10 @@ from .views import (
     times,
     whole_storage,
 )
-from .writer import Module, Shape, Sizes, Writer, commas, fits
+from .writer import Module, Shape, Sizes, commas, fits
 
 
-class MemoryWriter(Writer):
+class MemoryWriter(FlowWriter):
     def __init__(self, module: Module, shapes: Sequence[Shape], frees: bool, dynamic: int) -> None:
         """`dynamic` is the percentage of sizes that types leave open."""
         super().__init__(module)
@@ -82,13 +83,19 @@ class MemoryWriter(Writer):
             return self.value(f"arith.select {commas(choices)} : index")
         return self.computed(number)
 
-    def allocate(self, shape: Shape, sizes: Sizes | None = None, kind: str | None = None) -> View:
+    def allocate(
+        self,
+        shape: Shape,
+        sizes: Sizes | None = None,
+        kind: str | None = None,
+        aligned: bool = False,
+    ) -> View:
         """Of the kinds, "handed on" is an alloc that the current block does not free."""
         type_ = MemRef(self.element, sizes or self.some_sizes(shape))
         kind = kind or self.weighted({"alloc": 5, "alloca": 1})
         dynamic = [self.size(n) for n, size in zip(shape, type_.sizes, strict=True) if size is None]
         op = "memref.alloca" if kind == "alloca" else "memref.alloc"
-        hint = " {alignment = 64 : i64}" if self.chance(15) else ""
+        hint = " {alignment = 64 : i64}" if aligned or self.chance(15) else ""
         name = self.value(f"{op}({commas(dynamic)}){hint} : {type_}")
         view = self.add(View(name, type_, (self.new_place(shape),)))
         if kind == "alloca":
@@ -149,11 +156,7 @@ class MemoryWriter(Writer):
         """Unlike a fill, this shows when elements change places."""
 
         def payload(_: list[str]) -> str:
-            position = self.value(f"linalg.index {self.below(len(target.shape))} : index")
-            number = self.value(f"arith.index_cast {position} : index to i32")
-            if self.element != "i32":
-                number = self.value(f"arith.sitofp {number} : i32 to {self.element}")
-            return self.combine([number])
+            return self.combine([self.position_in_loops(len(target.shape))])
 
         rank = len(target.shape)
         output = target.name, target.type, commas("ij"[:rank])
@@ -242,6 +245,7 @@ class MemoryWriter(Writer):
                 self._transpose: 1,
                 self._reinterpret: 1,
                 self._select: 2,
+                self._through_memory: 1,
             }
         )
         return make(parent) or parent
@@ -321,6 +325,14 @@ class MemoryWriter(Writer):
         name = self.value(f"arith.select {self.recent(self.conditions)}, {commas(names)} : {type_}")
         readable = self.is_readable(first) and self.is_readable(second)
         return self.add(self.merged(name, type_, [first, second]), readable)
+
+    def _through_memory(self, parent: View) -> View:
+        """Its address is stored, and found again."""
+        holder = f"memref<{parent.type}>"
+        box = self.value(f"memref.alloca() : {holder}")
+        self.line(f"memref.store {parent.name}, {box}[] : {holder}")
+        self.unreturnable |= parent.storages
+        return self.derive(parent, f"memref.load {box}[] : {holder}", parent.type, np.asarray)
 
     def carve_from_bytes(self) -> None:
         """Two views of one byte buffer, which may overlap."""

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
 from pydps._options import PATTERNS
 
 from .functions import FunctionWriter, Shared
+from .oracle import Oracle
 from .tensor_functions import TensorFunctionWriter
-from .writer import SCALAR_PARAMETERS, Module, Shape, Writer
+from .writer import DYNAMIC_SIZE, INDEX_ARGUMENT, SCALAR_PARAMETERS, Module, Shape, Writer
 
 FAMILIES = ("buffers", "control", "tensors")
 
@@ -38,6 +39,9 @@ _SWITCHES = {
 class Program:
     text: str
     options: dict[str, Any]
+    oracle: Oracle | None = None
+    # For `pydps.check`.
+    settings: dict[str, Any] = field(default_factory=dict)
 
     @property
     def flags(self) -> str:
@@ -61,10 +65,15 @@ def generate(random: Random, family: str) -> Program:
         options["patterns"] = [name for name in PATTERNS if draw.chance(60)] or ["copy-removal"]
     shapes, dynamic = draw.one_of(_SHAPE_SETS), draw.one_of([0, 0, 0, 15, 40])
 
+    oracle = None
     if family == "tensors":
         tensors = TensorFunctionWriter(module, shapes, dynamic, [], draw.chance(60))
         tensors.write_main(budget=2 + draw.below(4))
         donations = tensors.donations()
+        arguments = (
+            [each.shape for each in some] for some in (tensors.parameters, tensors.buffers)
+        )
+        oracle = Oracle(module, *arguments)
     else:
         shared = Shared(module, shapes, draw.chance(65), dynamic, family == "control")
         buffers = FunctionWriter(shared, budget=2 + draw.below(6))
@@ -76,4 +85,6 @@ def generate(random: Random, family: str) -> Program:
     if donations and "alloc-to-arg" in options.get("patterns", PATTERNS) and draw.chance(25):
         parameter, result = draw.one_of(donations)
         options["donate"] = [f"@main:{len(SCALAR_PARAMETERS) + parameter}:{result}"]
-    return Program(module.text(), options)
+    return Program(
+        module.text(), options, oracle, {"dim": DYNAMIC_SIZE, "inputs": [INDEX_ARGUMENT]}
+    )

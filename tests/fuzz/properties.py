@@ -6,20 +6,20 @@ import difflib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import combinations
 from typing import Any
 
 import pydps
 from pydps._check.child import Send, run_in_child
+from pydps._check.inputs import read_given
 from pydps._check.verdicts import FunctionResult
 from pydps._check.worker import Job, Lessons, Worker, shared_context
 from pydps._options import PATTERNS, Options
 from pydps._source import read_source
 
 from .programs import Program
-from .writer import DYNAMIC_SIZE
 
 _TIMEOUT = 60.0
 _WARM_UP = """
@@ -82,7 +82,7 @@ def examine_generator(program: Program) -> Finding:
     """Check the program against itself, which finds any use of memory that it must not make."""
     finding = Finding(rewritten=program.text)
     options = {name: value for name, value in program.options.items() if name != "donate"}
-    _compare(Program(program.text, options), finding, _check_in_child)
+    _compare(replace(program, options=options), finding, _check_in_child)
     return finding
 
 
@@ -119,14 +119,16 @@ def _rewrite_again(program: Program, finding: Finding) -> str:
 
 
 def _check_in_child(program: Program, rewritten: str) -> pydps.CheckResult:
-    return pydps.check(program.text, rewritten, timeout=_TIMEOUT, **program.options)
+    keywords = program.settings | program.options
+    return pydps.check(program.text, rewritten, timeout=_TIMEOUT, **keywords)
 
 
 def _check_here(program: Program, rewritten: str) -> pydps.CheckResult:
     """`pydps.check` with its defaults, and no protection from a crash."""
     sources = read_source(program.text), read_source(rewritten)
     options = Options.from_keywords(program.options)
-    job = Job(*sources, None, seed=0, runs=2, dim=DYNAMIC_SIZE, given={}, options=options)
+    given = read_given(program.settings["inputs"])
+    job = Job(*sources, None, 0, 2, program.settings["dim"], given, options, _TIMEOUT)
     messages: list[object] = []
     worker = Worker(job, messages.append, Lessons())
     worker.check(worker.entries(), together=True)
@@ -148,3 +150,13 @@ def _compare(
     elif not result:
         finding.failure = result.verdict
     finding.detail = str(result)
+    if program.oracle and not finding.failure:
+        disagreements: list[Any] = []
+        oracle = program.oracle
+        death = run_in_child(
+            lambda send: send(oracle.disagreement(finding.rewritten)),
+            disagreements.append,
+            _TIMEOUT,
+        )
+        if problem := f"it {death.how}" if death else disagreements[0]:
+            finding.failure, finding.detail = "not what NumPy gives", problem

@@ -33,11 +33,12 @@ class MemRef:
     element: str
     sizes: Sizes
     layout: tuple[Sizes, int | None] | None = None
+    space: int = 0
 
     def __str__(self) -> str:
         shape = "".join(f"{known(size)}x" for size in self.sizes) + self.element
         if self.layout is None:
-            return f"memref<{shape}>"
+            return f"memref<{shape}, {self.space}>" if self.space else f"memref<{shape}>"
         strides = commas([known(stride) for stride in self.strides])
         return f"memref<{shape}, strided<[{strides}], offset: {known(self.offset)}>>"
 

@@ -1,19 +1,22 @@
-"""Writes a function's text: names, scalars, sizes, and control flow in all its spellings."""
+"""Writes a function's text: names, scalars and sizes. It records their meaning too."""
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from .meaning import DTYPES, Block, Frame, Return, operation_of, run_structured
 
 Item = TypeVar("Item")
 Shape = tuple[int, ...]
 Sizes = tuple[int | None, ...]
 
-# What the checker passes by default for dynamic sizes and for `index` arguments.
+# A program is written for these dynamic sizes and this `index` argument, the checker's usual ones.
 DYNAMIC_SIZE = 6
 INDEX_ARGUMENT = 2
 
@@ -34,6 +37,9 @@ class Module:
     element: str
     symbols: list[str] = field(default_factory=list)
     numbers: Iterator[int] = field(default_factory=count)
+    # What each function computes, and what each global tensor starts as. Only for tensors.
+    functions: dict[str, Block] = field(default_factory=dict)
+    state: dict[str, Any] = field(default_factory=dict)
 
     def text(self) -> str:
         return "\n".join(self.symbols) + "\n"
@@ -64,8 +70,6 @@ def declared(names: Sequence[str], types: Sequence[object]) -> str:
 class Writer:
     """Every function takes the same scalars first: an index, two flags and an element."""
 
-    uses_affine = True
-
     def __init__(self, module: Module) -> None:
         self.module, self.element = module, module.element
         self.scalars = ["%x"]
@@ -73,8 +77,13 @@ class Writer:
         self.indices = [Index("%n", (INDEX_ARGUMENT,))]
         self.nesting = 0
         self.region_depth = 0
+        # Other code may run at the same time, or the order is open. So no effect is allowed.
+        self.is_concurrent = False
         self._constants: dict[str, str] = {}
         self._lines: list[str] = []
+        self.number = DTYPES[self.element]
+        self._constant_values: dict[str, Any] = {}
+        self._blocks = [Block()]
 
     # Every choice is an integer, which Hypothesis can shrink.
 
@@ -100,8 +109,31 @@ class Writer:
         indent = "  " * (self.region_depth + (not text.startswith("^b") or text.startswith("^bb")))
         self._lines.append(indent + text)
 
-    def value(self, text: str) -> str:
-        return self.values(text, 1)[0]
+    def value(self, text: str, meaning: Callable[..., Any] | None = None, *operands: str) -> str:
+        """`meaning` makes its value from those of `operands`."""
+        (name,) = self.values(text, 1)
+        if meaning:
+            self.means([name], lambda frame: [meaning(*frame.read(operands))])
+        return name
+
+    def means(self, names: Sequence[str], compute: Callable[[Frame], Sequence[Any]]) -> None:
+        self._blocks[-1].steps.append(lambda frame: frame.bind(names, compute(frame)))
+
+    def does(self, effect: Callable[[Frame], object]) -> None:
+        self._blocks[-1].steps.append(effect)
+
+    def recorded(self, arguments: Sequence[str], write: Callable[[], Sequence[str]]) -> Block:
+        """The meaning of what `write` writes, apart from what surrounds it."""
+        self._blocks.append(block := Block(arguments))
+        block.results = write()
+        return self._blocks.pop()
+
+    def give_back(self, names: Sequence[str], types: Sequence[object]) -> None:
+        def leave(frame: Frame) -> None:
+            raise Return(*frame.read(names))
+
+        self.line(f"return {typed(names, types)}")
+        self.does(leave)
 
     def values(self, text: str, how_many: int) -> list[str]:
         names = [self.name() for _ in range(how_many)]
@@ -114,6 +146,9 @@ class Writer:
         constants = [f"  {name} = {text}" for name, text in self._constants.items()]
         lines = [f"func.func {header}{signature} {{", *constants, *self._lines, "}"]
         self.module.symbols.append("\n".join(lines))
+        names = [*SCALAR_PARAMETERS, *(each.partition(":")[0] for each in parameters)]
+        steps = [lambda frame: frame.update(self._constant_values), *self._blocks[0].steps]
+        self.module.functions[header.split()[-1]] = Block(names, steps)
 
     @property
     def scalar_types(self) -> list[str]:
@@ -124,6 +159,7 @@ class Writer:
 
     def constant(self, number: int) -> str:
         self._constants[f"%c{number}"] = f"arith.constant {number} : index"
+        self._constant_values[f"%c{number}"] = number
         return f"%c{number}"
 
     def constants(self, numbers: Sequence[int]) -> str:
@@ -137,6 +173,7 @@ class Writer:
             return self.recent(self.scalars)
         number = self.below(4)
         self._constants[f"%k{number}"] = f"arith.constant {self.literal(number)} : {self.element}"
+        self._constant_values[f"%k{number}"] = self.number(number)
         return f"%k{number}"
 
     def arithmetic(self) -> str:
@@ -148,21 +185,44 @@ class Writer:
         """A scalar that depends on every operand."""
         result, *others = operands if len(operands) > 1 else [*operands, self.scalar()]
         for other in others:
-            result = self.value(f"{self.arithmetic()} {result}, {other} : {self.element}")
+            op = self.arithmetic()
+            text = f"{op} {result}, {other} : {self.element}"
+            result = self.value(text, operation_of(op), result, other)
         return result
 
     def compare(self, left: str, right: str) -> str:
         comparison = "arith.cmpf olt" if self.element.startswith("f") else "arith.cmpi slt"
-        return self.value(f"{comparison}, {left}, {right} : {self.element}")
+        text = f"{comparison}, {left}, {right} : {self.element}"
+        return self.value(text, operator.lt, left, right)
+
+    def as_element(self, index: str) -> str:
+        number = self.value(f"arith.index_cast {index} : index to i32", self.number, index)
+        if self.element == "i32":
+            return number
+        return self.value(f"arith.sitofp {number} : i32 to {self.element}", self.number, number)
+
+    def position_in_loops(self, loops: int) -> str:
+        """For the body of a `linalg.generic`."""
+        loop = self.below(loops)
+        text = f"linalg.index {loop} : index"
+        return self.as_element(self.value(text, operator.itemgetter(loop), "linalg.index"))
+
+    def guard(self) -> None:
+        """An assertion that holds."""
+        holds = self.value(f"arith.cmpi sgt, %n, {self.constant(0)} : index")
+        self.line(f'cf.assert {holds}, "guard"')
 
     def computed(self, number: int) -> str:
         """That number, in a form that only running the program reveals."""
         operation = "arith.addi" if number >= INDEX_ARGUMENT else "arith.subi"
-        return self.value(f"{operation} %n, {self.constant(abs(number - INDEX_ARGUMENT))} : index")
+        text = f"{operation} %n, {self.constant(abs(number - INDEX_ARGUMENT))} : index"
+        return self.value(text, lambda: number)
 
     def either(self, first: int, second: int) -> Index:
-        choices = f"{self.one_of(self.conditions)}, {self.constants([first, second])}"
-        return Index(self.value(f"arith.select {choices} : index"), (first, second))
+        condition = self.one_of(self.conditions)
+        text = f"arith.select {condition}, {self.constants([first, second])} : index"
+        name = self.value(text, lambda holds: first if holds else second, condition)
+        return Index(name, (first, second))
 
     def offset(self, highest: int) -> tuple[int | None, Index]:
         """A position up to `highest`, and its value if that is static."""
@@ -174,9 +234,12 @@ class Writer:
         number = self.below(highest + 1)
         return number, Index(str(number), (number,))
 
-    def position(self, shape: Shape) -> str:
+    def place(self, shape: Shape) -> list[str]:
         offsets = [self.offset(size - 1) for size in shape]
-        return commas([at.name if fixed is None else self.constant(fixed) for fixed, at in offsets])
+        return [at.name if fixed is None else self.constant(fixed) for fixed, at in offsets]
+
+    def position(self, shape: Shape) -> str:
+        return commas(self.place(shape))
 
     def generic(
         self,
@@ -201,8 +264,13 @@ class Writer:
         elements = [self.name("%e") for _ in operands]
         self.line(f"^bb0({declared(elements, [self.element] * len(elements))}):")
         with self.region():
-            self.line(f"linalg.yield {payload(elements)} : {self.element}")
+            body = self.recorded(elements, lambda: [payload(elements)])
+            self.line(f"linalg.yield {body.results[0]} : {self.element}")
         self.line(f"}} -> {output[1]}" if on_tensors else "}")
+        names, _, indexing = zip(*operands, strict=True)
+        self.means(
+            results, lambda f: [run_structured(f, f.read(names), indexing, len(iterators), body)]
+        )
         return results[0] if results else ""
 
     @contextmanager
@@ -220,142 +288,8 @@ class Writer:
         yield
         self.region_depth -= 1
 
-    def branch(self, types: Sequence[object], arm: Callable[[int], list[str]]) -> list[str]:
-        """Run one of two arms. `arm` writes one and returns what it yields."""
-        spellings = {"scf.if": 6, "scf.index_switch": 1, "affine.if": int(self.uses_affine)}
-        if not self.region_depth:
-            spellings |= {"cf.cond_br": 3, "cf.switch": 1}
-        spelling = self.weighted(spellings)
-        if spelling.startswith("cf."):
-            return self._branch_between_blocks(spelling, types, arm)
-        arrow = f" -> ({commas(types)})" if types else ""
-        if spelling == "scf.if":
-            head, middle = f"scf.if {self.recent(self.conditions)}{arrow} {{", "} else {"
-        elif spelling == "affine.if":
-            test = f"affine_set<()[s] : (s - {self.one_of([1, 3])} >= 0)>"
-            head, middle = f"affine.if {test}()[%n]{arrow} {{", "} else {"
-        else:
-            arrow = f" -> {commas(types)}" if types else ""
-            head = f"scf.index_switch {self.either(0, 1).name}{arrow} case 1 {{"
-            middle = "} default {"
-        results = self.values(head, len(types))
-        for number, closing in enumerate([middle, "}"]):
-            with self.region():
-                self.line(f"{spelling.split('.')[0]}.yield {typed(arm(number), types)}")
-            self.line(closing)
-        return results
-
-    def _branch_between_blocks(
-        self, spelling: str, types: Sequence[object], arm: Callable[[int], list[str]]
-    ) -> list[str]:
-        first, second, join = (self.name("^b") for _ in range(3))
-        condition = self.recent(self.conditions)
-        if spelling == "cf.switch":
-            flag = self.value(f"arith.extui {condition} : i1 to i32")
-            self.line(f"cf.switch {flag} : i32, [default: {second}, 1: {first}]")
-        else:
-            self.line(f"cf.cond_br {condition}, {first}, {second}")
-        for number, block in enumerate([first, second]):
-            self.line(f"{block}:")
-            yielded = arm(number)
-            self.line(f"cf.br {join}" + (f"({typed(yielded, types)})" if types else ""))
-        results = [self.name() for _ in types]
-        self.line(f"{join}({declared(results, types)}):" if types else f"{join}:")
-        return results
-
-    def trip_count(self) -> Index:
-        kind = self.weighted({"fixed": 3, "argument": 2, "maybe none": 3})
-        if kind == "fixed":
-            trips = self.one_of([2, 3, 2, 1])
-            return Index(self.constant(trips), (trips,))
-        return self.indices[0] if kind == "argument" else self.either(3, 0)
-
-    def loop(
-        self,
-        trips: Index,
-        initial: Sequence[str],
-        types: Sequence[object],
-        body: Callable[[Index, list[str]], list[str]],
-    ) -> list[str]:
-        """`body` gets the counter and the carried values, and returns the next ones."""
-        spellings = {"scf.for": 5, "scf.while": 2}
-        if len(trips.values) == 1 and self.uses_affine:
-            spellings["affine.for"] = 2
-        if not self.region_depth:
-            spellings["cf"] = 2
-        spelling = self.weighted(spellings)
-        counter = Index(self.name("%i"), tuple(range(max(trips.values))))
-        carried = [self.name() for _ in types]
-        if spelling in ("cf", "scf.while"):
-            write = self._block_loop if spelling == "cf" else self._while_loop
-            return write(trips, initial, types, counter, carried, body)
-        bounds = f"{self.constant(0)} to {trips.name} step {self.constant(1)}"
-        if spelling == "affine.for":
-            bounds = "0 to " + ("%n" if trips.name == "%n" else str(trips.values[0]))
-        pairs = commas([f"{new} = {old}" for new, old in zip(carried, initial, strict=True)])
-        arguments = f" iter_args({pairs}) -> ({commas(types)})" if types else ""
-        results = self.values(f"{spelling} {counter.name} = {bounds}{arguments} {{", len(types))
-        with self.region():
-            self.line(f"{spelling.split('.')[0]}.yield {typed(body(counter, carried), types)}")
-        self.line("}")
-        return results
-
-    def _while_loop(
-        self,
-        trips: Index,
-        initial: Sequence[str],
-        types: Sequence[object],
-        counter: Index,
-        carried: list[str],
-        body: Callable[[Index, list[str]], list[str]],
-    ) -> list[str]:
-        types = ["index", *types]
-        tested = [self.name() for _ in types]
-        starts = zip(tested, [self.constant(0), *initial], strict=True)
-        pairs = commas([f"{new} = {old}" for new, old in starts])
-        signature = f"({commas(types)}) -> ({commas(types)})"
-        results = self.values(f"scf.while ({pairs}) : {signature} {{", len(types))
-        with self.region():
-            more = self.value(f"arith.cmpi slt, {tested[0]}, {trips.name} : index")
-            self.line(f"scf.condition({more}) {typed(tested, types)}")
-        self.line("} do {")
-        self.line(f"^bb0({declared([counter.name, *carried], types)}):")
-        with self.region():
-            yielded = body(counter, carried)
-            following = self.value(f"arith.addi {counter.name}, {self.constant(1)} : index")
-            self.line(f"scf.yield {typed([following, *yielded], types)}")
-        self.line("}")
-        return results[1:]
-
-    def _block_loop(
-        self,
-        trips: Index,
-        initial: Sequence[str],
-        types: Sequence[object],
-        counter: Index,
-        carried: list[str],
-        body: Callable[[Index, list[str]], list[str]],
-    ) -> list[str]:
-        types = ["index", *types]
-        head, inside, after = (self.name("^b") for _ in range(3))
-        self.line(f"cf.br {head}({typed([self.constant(0), *initial], types)})")
-        self.line(f"{head}({declared([counter.name, *carried], types)}):")
-        more = self.value(f"arith.cmpi slt, {counter.name}, {trips.name} : index")
-        self.line(f"cf.cond_br {more}, {inside}, {after}")
-        self.line(f"{inside}:")
-        yielded = body(counter, carried)
-        following = self.value(f"arith.addi {counter.name}, {self.constant(1)} : index")
-        self.line(f"cf.br {head}({typed([following, *yielded], types)})")
-        self.line(f"{after}:")
-        return carried
-
-    def call(
-        self,
-        symbol: str,
-        arguments: Sequence[str],
-        types: Sequence[object],
-        results: Sequence[object],
-    ) -> list[str]:
-        operands = commas([*self.scalar_arguments(), *arguments])
-        signature = f"({commas([*self.scalar_types, *types])}) -> ({commas(results)})"
-        return self.values(f"func.call {symbol}({operands}) : {signature}", len(results))
+    @contextmanager
+    def concurrently(self) -> Iterator[None]:
+        was_concurrent, self.is_concurrent = self.is_concurrent, True
+        yield
+        self.is_concurrent = was_concurrent
