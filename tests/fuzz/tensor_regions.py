@@ -119,7 +119,7 @@ class RegionWriter(PartialWriter):
         return self.like(whole, name)
 
     def _element_of_an_update(self, *scalars: str) -> str:
-        """Read a tensor from outside and update it. Done in place, that would change the next run."""
+        """Read an outer tensor and update it. Done in place, that would change the next run."""
         outer = self.recent(self.tensors)
         with self.scope(), self.concurrently():
             self.scalars.append(self.combine([self.extract(outer), *scalars]))
