@@ -96,7 +96,9 @@ class _Scanner(Recorder):
     def _add_scopes(
         self, construct: Construct, blocks: list[ir.Block], depth: int, opaque: int
     ) -> None:
-        reachable = in_running_order(blocks[:1], _successors)
+        # The bindings give a successor block its branch as the `owner`, so the region's is used.
+        own = {block: block for block in blocks}
+        reachable = [own[block] for block in in_running_order(blocks[:1], _successors)]
         is_reachable = set(reachable)
         for block in reachable + [block for block in blocks if block not in is_reachable]:
             scope = Scope(construct, block, depth, len(construct.scopes), opaque)

@@ -136,15 +136,13 @@ def _add(builder: Builder, left: Size, right: Size) -> Size:
 
 
 def _decompose_pad(pad: ir.Operation) -> None:
-    """Spell a pad with one value as a fill and an insert.
+    """Spell a pad as a tensor of padding and an insert.
 
-    The fill can then move above the source's producer, which writes the interior directly. MLIR's
-    own rewrite aborts on a dynamic size that folds to a constant.
+    The padding can then move above the source's producer, which writes the interior directly.
+    MLIR's own rewrite aborts on a dynamic size that folds to a constant, and gives an empty source
+    a window that does not verify.
     """
     builder = Builder.before(pad)
-    value = _padding_value(pad)
-    if value is None:
-        return
     source, *amounts = pad.operands
     low = list(pad.attributes["static_low"])
     dynamic_low = amounts[: low.count(DYNAMIC)]
@@ -158,7 +156,7 @@ def _decompose_pad(pad: ir.Operation) -> None:
         for axis, size in enumerate(type_.shape)
         if size == DYNAMIC
     ]
-    filled = _fill(builder, value, builder.value("tensor.empty", sizes, type_))
+    filled = _padding(builder, pad, sizes)
     window = window_attributes(
         list(map(static, low)), list(map(static, source.type.shape)), [1] * len(low), buffers=2
     )
@@ -167,6 +165,15 @@ def _decompose_pad(pad: ir.Operation) -> None:
         filled = builder.value("tensor.insert_slice", operands, type_, **window)
     pad.result.replace_all_uses_with(filled)
     pad.erase()
+
+
+def _padding(builder: Builder, pad: ir.Operation, sizes: list[ir.Value]) -> ir.Value:
+    value = _padding_value(pad)
+    if value is not None:
+        return _fill(builder, value, builder.value("tensor.empty", sizes, pad.result.type))
+    generate = builder.op("tensor.generate", sizes, [pad.result.type], regions=1)
+    blocks_of(pad)[0].append_to(generate.regions[0])
+    return generate.result
 
 
 def _padding_value(pad: ir.Operation) -> ir.Value | None:
