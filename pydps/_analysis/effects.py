@@ -15,7 +15,7 @@ from pydps._analysis.symbolic import Expr, at_most
 from pydps._mlir.ops import is_buffer
 
 # Given no buffer and no region, these only compute their results.
-_PURE_DIALECTS = ("arith.", "complex.", "index.", "math.", "vector.")
+PURE_DIALECTS = ("arith.", "complex.", "index.", "math.", "vector.")
 _PURE_OPS = frozenset(
     {
         "affine.apply",
@@ -143,7 +143,7 @@ EFFECTS: dict[str, Effects] = {
 def is_harmless(op: ir.Operation) -> bool:
     """Whether it is known to touch no memory."""
     name = op.name
-    if not (name in _PURE_OPS or name in _OBSERVABLE_OPS or name.startswith(_PURE_DIALECTS)):
+    if not (name in _PURE_OPS or name in _OBSERVABLE_OPS or name.startswith(PURE_DIALECTS)):
         return False
     if name in _ALWAYS_SCALAR:
         return True

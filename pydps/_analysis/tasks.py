@@ -8,7 +8,7 @@ from pydps._mlir.joins import CHOICES, COUNTED_LOOPS
 from pydps._mlir.ops import uses_of
 
 # By their documentation, the next op starts only when these are done with their regions.
-_ENDING_OPS = frozenset(
+ENDING_OPS = frozenset(
     {
         *CHOICES,
         *COUNTED_LOOPS,
@@ -46,4 +46,4 @@ def ends_in_its_block(op: ir.Operation) -> bool:
         return any(user.name == "async.await" and user.block == op.block for user in users)
     # A launch that gives no token waits for its kernel.
     is_waited_for = name == "gpu.launch" and not len(op.results)
-    return name in _ENDING_OPS or name.startswith("linalg.") or is_waited_for
+    return name in ENDING_OPS or name.startswith("linalg.") or is_waited_for
