@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
@@ -53,14 +54,16 @@ class Convention:
     workspace: Parameter | None
     result_dims: Routine | None
     workspace_size: Routine | None
+    # On tensors, the argument that a result starts from. The result is still returned.
+    destinations: Mapping[int, Parameter]
 
     @property
     def out_params(self) -> dict[int, Parameter]:
         """By result index."""
         return {
-            index: self.routine.parameters[result.position]
+            index: self.destinations.get(index) or self.routine.parameters[result.position]
             for index, result in enumerate(self.results)
-            if result.home == "out-param"
+            if result.home == "out-param" or index in self.destinations
         }
 
     @property
@@ -71,17 +74,20 @@ class Convention:
 def read_convention(functions: dict[str, Function], name: str) -> Convention:
     function = functions[name]
     routine = _read_routine(function)
-    inputs, workspace = [], None
+    inputs, workspace, destinations = [], None, {}
     tagged: list[tuple[int, Result]] = []
     for parameter, tags in zip(routine.parameters, function.argument_attributes(), strict=True):
         place = parameter.position, parameter.type
+        is_tensor = parameter.type.kind == "tensor"
         if "pydps.workspace" in tags:
             workspace = parameter
+        elif "pydps.result" in tags and is_tensor:
+            destinations[_integer(tags["pydps.result"])] = parameter
         elif "pydps.result" in tags:
             tagged.append((_integer(tags["pydps.result"]), Result("out-param", *place)))
         else:
             inputs.append(parameter)
-        for index in _integers(tags.get("pydps.returned")):
+        for index in () if is_tensor else _integers(tags.get("pydps.returned")):
             tagged.append((index, Result("argument", *place)))
 
     results = dict(tagged)
@@ -102,7 +108,11 @@ def read_convention(functions: dict[str, Function], name: str) -> Convention:
         return helper
 
     ordered = tuple(results[index] for index in sorted(results))
-    out_params = [result.type for result in ordered if result.home == "out-param"]
+    out_params = [
+        result.type
+        for index, result in enumerate(ordered)
+        if result.home == "out-param" or index in destinations
+    ]
     return Convention(
         routine,
         tuple(inputs),
@@ -110,6 +120,7 @@ def read_convention(functions: dict[str, Function], name: str) -> Convention:
         workspace,
         size_function(RESULT_DIMS, out_params),
         size_function(WORKSPACE_SIZE, [workspace.type] if workspace else []),
+        destinations,
     )
 
 

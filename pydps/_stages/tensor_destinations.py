@@ -13,6 +13,7 @@ from pydps._mlir.transform import run_script
 from pydps._stages.folding import fenced, is_masked_transfer
 from pydps._stages.tensors import arguments, links, ops
 from pydps._stages.tensors.buffer_outputs import compute_in_buffer
+from pydps._stages.tensors.calls_in_loops import copy_results_back
 from pydps._stages.tensors.functions import (
     Functions,
     is_public,
@@ -30,6 +31,8 @@ from pydps._stages.tensors.signatures import (
 )
 from pydps._stages.tensors.sizes import Sizes
 from pydps._stages.tensors.unshare import unshare_starts
+
+_PASSING_ON = ("scf.", "cf.", "func.call", "arith.select")
 
 
 @dataclass(frozen=True)
@@ -58,12 +61,15 @@ def add_tensor_destinations(module: ir.Operation) -> list[PureDestination]:
         for function in functions.defined
         if not functions.keeps_signature(function)
     }
+    copy_results_back(functions, list(signatures.values()))
     call_destinations: dict[ir.Value, int] = {}
     for signature in signatures.values():
         change_signature(signature)
         for old_call in functions.calls_of(signature.function) if signature.added else ():
+            is_recursive = functions.is_recursive(old_call)
             call = pass_destinations(old_call, signature)
-            for result, position in signature.positions.items():
+            # One-Shot Bufferize cannot see that a recursive call returns its destination.
+            for result, position in () if is_recursive else signature.positions.items():
                 call_destinations[call.results[result]] = position
 
     for function in functions.defined:
@@ -74,9 +80,25 @@ def add_tensor_destinations(module: ir.Operation) -> list[PureDestination]:
             if op.name == links.MATERIALIZE:
                 compute_in_buffer(op, placer)
         ops.erase_unused(placer.abandoned)
-        if is_public(function):
-            _protect_arguments(function)
-    return [found for each in signatures.values() for found in _pure_destinations(each)]
+    pure = [found for each in signatures.values() for found in _pure_destinations(each)]
+    changed = [each.function for each in signatures.values() if each.has_homes]
+    _erase_dead_ops(module, changed)
+    for function in changed:
+        unshare_starts(function)  # A fill of a pure destination may be one of an empty tensor now.
+    has_partial_writes = any(map(links.may_lose_elements, nested_ops(module)))
+    for function in filter(is_public, functions.defined):
+        _protect_arguments(function, has_partial_writes)
+    return pure
+
+
+def _erase_dead_ops(module: ir.Operation, functions: list[ir.Operation]) -> None:
+    """A destination may have replaced the only use of a whole chain."""
+    for function in functions:
+        function.attributes["pydps.on_tensors"] = ir.UnitAttr.get()
+    if functions:
+        run_script(Script("erase_dead_ops"), module)
+    for function in functions:
+        del function.attributes["pydps.on_tensors"]
 
 
 def _lacks_destination(op: ir.Operation) -> bool:
@@ -114,13 +136,20 @@ def _always(value: ir.Value) -> Destination:
     return lambda _: value
 
 
-def _protect_arguments(function: ir.Operation) -> None:
+def _protect_arguments(function: ir.Operation, has_partial_writes: bool) -> None:
     """One-Shot Bufferize overwrites any argument that does not forbid it."""
     values = list(ops.body(function).arguments)
     tags = arguments.read_tags(function, len(values))
     for value, own in zip(values, tags, strict=True):
-        if ops.is_ranked_tensor(value) and arguments.needs_protection(value):
-            own.setdefault(arguments.WRITABLE, ir.BoolAttr.get(False))
+        if not ops.is_ranked_tensor(value) or arguments.WRITABLE in own:
+            continue
+        if exposed := arguments.exposing_uses(value):
+            own[arguments.WRITABLE] = ir.BoolAttr.get(False)
+        for op, index in exposed if has_partial_writes else ():
+            # One-Shot Bufferize would now make this copy, and might leave the contents out.
+            if links.may_lose_elements(op) or op.name.startswith(_PASSING_ON):
+                outermost = op.parent if op.parent.name == "vector.mask" else op
+                op.operands[index] = ops.tensor_copy(Builder.before(outermost), op.operands[index])
     if any(tags):
         function.attributes["arg_attrs"] = arguments.tags_attribute(tags)
 

@@ -16,13 +16,26 @@ import click
 
 from .mutations import MUTATIONS
 from .programs import FAMILIES, generate
-from .properties import Finding, examine_generator, examine_many, warm_up
+from .properties import (
+    Finding,
+    examine_generator,
+    examine_many,
+    examine_on_tensors,
+    examine_with_library,
+    warm_up,
+)
 
 _BATCH = 25
+_ROUTES = {
+    "pydps": examine_many,
+    "library": partial(map, examine_with_library),
+    "tensor": partial(map, examine_on_tensors),
+    "none": partial(map, examine_generator),
+}
 
 
 def _run_batch(
-    seed: int, families: tuple[str, ...], generator_only: bool, numbers: range
+    seed: int, families: tuple[str, ...], route: str, numbers: range
 ) -> list[tuple[str, str, Finding]]:
     """A program depends on its name alone."""
     names, programs = [], []
@@ -30,7 +43,7 @@ def _run_batch(
         family = families[number % len(families)]
         names.append(f"{family}-{seed}-{number}")
         programs.append(generate(Random(names[-1]), family))
-    findings = map(examine_generator, programs) if generator_only else examine_many(programs)
+    findings = _ROUTES[route](programs)
     # An oracle is made of closures, which cannot be sent to another process.
     return list(zip(names, map(str, programs), findings, strict=True))
 
@@ -51,7 +64,12 @@ def _save(directory: Path, name: str, program: str, finding: Finding) -> Path:
 @click.option("--family", "families", type=click.Choice(FAMILIES), multiple=True)
 @click.option("--failures", default="fuzz-failures", type=Path, show_default=True, metavar="DIR")
 @click.option("--stop-after", type=int, metavar="N", help="Stop at this many failures.")
-@click.option("--generator-only", is_flag=True, help="Check each program against itself.")
+@click.option(
+    "--route",
+    type=click.Choice(list(_ROUTES)),
+    default="pydps",
+    help="What rewrites each program. With none, it is checked against itself.",
+)
 @click.option("--without", type=click.Choice(list(MUTATIONS)), help="Switch off a condition.")
 def main(
     programs: int,
@@ -60,7 +78,7 @@ def main(
     families: tuple[str, ...],
     failures: Path,
     stop_after: int | None,
-    generator_only: bool,
+    route: str,
     without: str | None,
 ) -> None:
     """Check pydps on generated programs, and save each that fails with its flags."""
@@ -70,7 +88,7 @@ def main(
     start = time.monotonic()
     counts: Counter[str] = Counter(programs=0, failed=0)
     batches = [range(programs)[first : first + _BATCH] for first in range(0, programs, _BATCH)]
-    run_batch = partial(_run_batch, seed, families or FAMILIES, generator_only)
+    run_batch = partial(_run_batch, seed, families or FAMILIES, route)
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"))
     try:
         for name, program, finding in chain.from_iterable(pool.map(run_batch, batches)):

@@ -20,6 +20,7 @@ from pydps._options import PATTERNS, Options
 from pydps._source import read_source
 
 from .programs import Program
+from .stock import rewritten_or_refused, run_one_shot
 
 _TIMEOUT = 60.0
 _WARM_UP = """
@@ -83,6 +84,31 @@ def examine_generator(program: Program) -> Finding:
     finding = Finding(rewritten=program.text)
     options = {name: value for name, value in program.options.items() if name != "donate"}
     _compare(replace(program, options=options), finding, _check_in_child)
+    return finding
+
+
+def examine_with_library(program: Program) -> Finding:
+    """The library may refuse the program, but not change what it does."""
+    try:
+        rewritten = rewritten_or_refused(program.text)
+    except pydps.Error as error:
+        return Finding("rewrite fails", str(error))
+    if rewritten is None:
+        return Finding(counts=Counter(refused=1))
+    finding = Finding(rewritten=rewritten)
+    # The oracle calls a function by pydps's tags, and the library leaves MLIR's.
+    _compare(replace(program, options={}, oracle=None), finding, _check_in_child)
+    return finding
+
+
+def examine_on_tensors(program: Program) -> Finding:
+    """If One-Shot Bufferize takes the program, it must take what `--emit=tensor` makes of it."""
+    finding = examine(replace(program, options={"emit": "tensor"}, oracle=None))
+    if finding.failure or run_one_shot(program.text).returncode:
+        return finding
+    finding.counts["taken by One-Shot"] += 1
+    if (after := run_one_shot(finding.rewritten)).returncode:
+        finding.failure, finding.detail = "refused by One-Shot", after.stderr[:2000]
     return finding
 
 

@@ -48,17 +48,20 @@ def is_pure_destination(argument: ir.Value) -> bool:
     return len(uses) == 1 and links.is_destination(*uses[0]) and links.overwrites(*uses[0])
 
 
-def needs_protection(argument: ir.Value) -> bool:
-    """Whether One-Shot Bufferize might overwrite it, though the program does not ask for that."""
-    exposed, pending = False, [argument]
+def exposing_uses(argument: ir.Value) -> list[tuple[ir.Operation, int]]:
+    """Where One-Shot Bufferize might overwrite it, though the program does not ask for that."""
+    exposing, pending = [], [argument]
     while pending:
         for op, index in ops.data_uses(pending.pop()):
             if op.name == links.MATERIALIZE and index == 1:
-                return False
+                return []
             if op.name in links.VIEW_OPS:
                 pending.append(op.result)
-            elif links.is_destination(op, index):
-                exposed = True
-            elif links.destination_index(op, 0) is None or op.name.startswith("scf."):
-                exposed |= op.name not in _READING_OPS
-    return exposed
+            elif links.is_destination(op, index) or not _only_reads_its_inputs(op):
+                exposing.append((op, index))
+    return exposing
+
+
+def _only_reads_its_inputs(op: ir.Operation) -> bool:
+    has_destination = links.destination_index(op, 0) is not None
+    return op.name in _READING_OPS or (has_destination and not op.name.startswith("scf."))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from mlir import ir
 
+from pydps._analysis.graphs import components
 from pydps._mlir.ops import Builder, attributes_of, nested_ops, terminator_of
 from pydps._stages.tensors import ops
 
@@ -78,6 +79,18 @@ class Functions:
                 del attributes["callee"]
             for attribute in attributes.values():
                 self._mentioned.update(_symbols_in(attribute))
+        callers = {
+            callee: [
+                caller for caller in map(_entry_around, self._calls[callee]) if caller is not None
+            ]
+            for callee in map(ops.body, self.defined)
+        }
+        cycles = components(list(callers), callers.__getitem__)
+        self._cycles = {entry: number for number, cycle in enumerate(cycles) for entry in cycle}
+
+    def is_recursive(self, call: ir.Operation) -> bool:
+        """Whether the callee may call the caller again."""
+        return self._cycles.get(_entry_around(call)) == self._cycles[ops.body(self.callee_of(call))]
 
     def callee_of(self, call: ir.Operation) -> ir.Operation | None:
         """The function that `call` names, if it has a body."""
@@ -94,6 +107,13 @@ class Functions:
     def keeps_signature(self, function: ir.Operation) -> bool:
         """Whether anything but a direct call may name it."""
         return name_of(function) in self._mentioned
+
+
+def _entry_around(op: ir.Operation) -> ir.Block | None:
+    """The entry block of the `func.func` that holds `op`, if one does."""
+    while op is not None and op.name != "func.func":
+        op = op.parent
+    return None if op is None else ops.body(op)
 
 
 def _symbols_in(attribute: ir.Attribute) -> Iterator[str]:

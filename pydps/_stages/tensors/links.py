@@ -10,6 +10,7 @@ from pydps._stages.tensors.ops import (
     ALLOC_TENSOR,
     RESHAPE_OPS,
     body,
+    is_empty_tensor,
     is_ranked_tensor,
     result_number,
 )
@@ -91,6 +92,21 @@ def overwrites(op: ir.Operation, index: int) -> bool:
     if op.name in ("linalg.generic", "linalg.elementwise"):
         return bool(_indexing_map(op, index).is_permutation)
     return op.name in _NAMED_OVERWRITING
+
+
+def may_lose_elements(op: ir.Operation) -> bool:
+    """Whether One-Shot Bufferize may take `op` for a write to all of a tensor, when it is not."""
+    if op.name == "vector.transfer_write" and len(op.results):
+        is_masked = op.attributes["operandSegmentSizes"][3] or op.parent.name == "vector.mask"
+        identity = ir.AffineMap.get_identity(op.result.type.rank)
+        return bool(is_masked or op.attributes["permutation_map"].value != identity)
+    if not is_structured(op):
+        return False
+    elements = body(op).arguments
+    return any(
+        not (overwrites(op, n) or is_empty_tensor(op.operands[n]) or uses_of(elements[n]))
+        for n in range(len(op.operands) - len(op.results), len(elements))
+    )
 
 
 def can_share_buffer(op: ir.Operation, source: int, destination: int) -> bool:

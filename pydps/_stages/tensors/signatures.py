@@ -33,6 +33,10 @@ class Signature:
         return {result: len(self.inputs) + offset for offset, result in enumerate(self.added)}
 
     @property
+    def has_homes(self) -> bool:
+        return bool(self.added or self.reused)
+
+    @property
     def sizes(self) -> list[Size]:
         return [size for sizes in self.added.values() for size in sizes]
 
