@@ -131,7 +131,7 @@ THROUGH_SCRATCH = {
 }
 
 
-@pytest.mark.parametrize(("loop", "write"), zip(LOOPS, THROUGH_SCRATCH, strict=True))
+@pytest.mark.parametrize(("loop", "write"), list(zip(LOOPS, THROUGH_SCRATCH, strict=True)))
 def test_parallel_iterations_that_share_a_temporary(loop, write):
     body = f"""{THROUGH_SCRATCH[write]}
     %y = memref.load %t[%c0] : memref<1xf32>

@@ -1,0 +1,34 @@
+// RUN: pydps-opt %s -o %t
+// RUN: FileCheck %s --input-file=%t
+// RUN: pydps check %s %t
+
+// The task may still read %base, so the insert cannot have its buffer, and it is freed last.
+// CHECK: %[[BASE:.*]] = memref.alloc
+// CHECK: async.yield
+// CHECK: memref.copy %[[BASE]], %[[CHANGED:[a-z_0-9]*]]
+// CHECK: memref.store %arg1, %[[CHANGED]]
+// CHECK-NOT: memref.dealloc
+// CHECK: async.await
+// CHECK: memref.dealloc %[[BASE]] :
+// >>> task_still_reads(1.0, 2.0, 50)
+// (1.0, 2.0)
+func.func @task_still_reads(%x: f32, %y: f32, %delay: index) -> (f32, f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %base = tensor.splat %x : tensor<2xf32>
+  %token, %value = async.execute -> !async.value<f32> {
+    %v = scf.for %i = %c0 to %delay step %c1 iter_args(%last = %x) -> f32 {
+      %k = arith.andi %i, %c1 : index
+      %r = tensor.extract %base[%k] : tensor<2xf32>
+      %m = arith.maximumf %last, %r : f32
+      scf.yield %m : f32
+    }
+    async.yield %v : f32
+  }
+  %k = arith.andi %delay, %c1 : index
+  %changed = tensor.insert %y into %base[%k] : tensor<2xf32>
+  %seen = async.await %value : !async.value<f32>
+  %j = arith.minui %delay, %k : index
+  %mine = tensor.extract %changed[%j] : tensor<2xf32>
+  return %seen, %mine : f32, f32
+}

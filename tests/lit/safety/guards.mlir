@@ -1,0 +1,51 @@
+// RUN: pydps-opt %s -o %t
+// RUN: FileCheck %s --input-file=%t
+// RUN: pydps check %s %t
+
+// Only a small buffer may go on the stack.
+// CHECK-LABEL: func.func @small_on_stack(
+// CHECK-NOT: memref.alloca
+// CHECK: scf.if
+// CHECK-NEXT: memref.alloca
+// >>> small_on_stack(8_000_000)
+// 2.0
+func.func @small_on_stack(%n: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %limit = arith.constant 16 : index
+  %one = arith.constant 1.0 : f32
+  %t = memref.alloc(%n) : memref<?xf32>
+  linalg.fill ins(%one : f32) outs(%t : memref<?xf32>)
+  linalg.add ins(%t, %t : memref<?xf32>, memref<?xf32>) outs(%t : memref<?xf32>)
+  %x = memref.load %t[%c0] : memref<?xf32>
+  %small = arith.cmpi sle, %n, %limit : index
+  %r = scf.if %small -> f32 {
+    %s = memref.alloca(%n) {alignment = 64} : memref<?xf32>
+    memref.copy %t, %s : memref<?xf32> to memref<?xf32>
+    %y = memref.load %s[%c0] {alignment = 64} : memref<?xf32>
+    scf.yield %y : f32
+  } else {
+    scf.yield %x : f32
+  }
+  memref.dealloc %t : memref<?xf32>
+  return %r : f32
+}
+
+// CHECK-LABEL: func.func @write_after_assert(
+// CHECK-NOT: memref.subview
+// CHECK: cf.assert
+// CHECK-NEXT: memref.subview
+// CHECK-NEXT: memref.copy
+// >>> write_after_assert(1.0, 3, out := zeros(8)); out.tolist()
+// [0.0, 0.0, 0.0, 2.0, 2.0, 2.0, 2.0, 0.0]
+func.func @write_after_assert(%x: f32, %at: index, %o: memref<8xf32>) {
+  %last = arith.constant 4 : index
+  %t = memref.alloc() : memref<4xf32>
+  linalg.fill ins(%x : f32) outs(%t : memref<4xf32>)
+  linalg.add ins(%t, %t : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+  %fits = arith.cmpi ule, %at, %last : index
+  cf.assert %fits, "offset out of range"
+  %w = memref.subview %o[%at] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: ?>>
+  memref.copy %t, %w : memref<4xf32> to memref<4xf32, strided<[1], offset: ?>>
+  memref.dealloc %t : memref<4xf32>
+  return
+}

@@ -1,0 +1,36 @@
+// RUN: pydps-opt %s -o %t
+// RUN: FileCheck %s --input-file=%t
+// RUN: pydps check %s %t
+
+// The out-param may be any caller's buffer.
+// CHECK-LABEL: func.func private @aligned_result(
+// CHECK-NOT: llvm.align
+func.func private @aligned_result(%a: memref<16xf32>) -> (memref<16xf32> {llvm.align = 64 : i64}) {
+  %t = memref.alloc() {alignment = 64} : memref<16xf32>
+  linalg.exp ins(%a : memref<16xf32>) outs(%t : memref<16xf32>)
+  return %t : memref<16xf32>
+}
+func.func @unaligned_target(%a: memref<16xf32>, %o: memref<16xf32>) {
+  %r = call @aligned_result(%a) : (memref<16xf32>) -> memref<16xf32>
+  memref.copy %r, %o : memref<16xf32> to memref<16xf32>
+  memref.dealloc %r : memref<16xf32>
+  return
+}
+
+// It writes its out-param now.
+// CHECK-LABEL: func.func @twice(
+// CHECK-NOT: llvm.readnone
+// CHECK-SAME: passthrough = ["noinline", "nounwind", "willreturn"]
+// >>> calls_twice()
+// 3.0
+func.func @twice(%x: tensor<4xf32>) -> tensor<4xf32> attributes {llvm.readnone, passthrough = ["noinline", "nounwind", "willreturn"]} {
+  %r = arith.addf %x, %x : tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+func.func @calls_twice() -> f32 {
+  %c0 = arith.constant 0 : index
+  %x = arith.constant dense<[1.5, 2.0, 3.0, 4.0]> : tensor<4xf32>
+  %r = call @twice(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  %y = tensor.extract %r[%c0] : tensor<4xf32>
+  return %y : f32
+}
