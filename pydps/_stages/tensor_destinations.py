@@ -85,9 +85,11 @@ def add_tensor_destinations(module: ir.Operation) -> list[PureDestination]:
     _erase_dead_ops(module, changed)
     for function in changed:
         unshare_starts(function)  # A fill of a pure destination may be one of an empty tensor now.
-    has_partial_writes = any(map(links.may_lose_elements, nested_ops(module)))
+    writing_parts = functions.and_callers(
+        each for each in functions.defined if any(map(links.may_lose_elements, nested_ops(each)))
+    )
     for function in filter(is_public, functions.defined):
-        _protect_arguments(function, has_partial_writes)
+        _protect_arguments(function, ops.body(function) in writing_parts)
     return pure
 
 

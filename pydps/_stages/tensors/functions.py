@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mlir import ir
 
-from pydps._analysis.graphs import components
+from pydps._analysis.graphs import components, post_order
 from pydps._mlir.ops import Builder, attributes_of, nested_ops, terminator_of
 from pydps._stages.tensors import ops
 
@@ -79,14 +79,18 @@ class Functions:
                 del attributes["callee"]
             for attribute in attributes.values():
                 self._mentioned.update(_symbols_in(attribute))
-        callers = {
+        self._callers = {
             callee: [
                 caller for caller in map(_entry_around, self._calls[callee]) if caller is not None
             ]
             for callee in map(ops.body, self.defined)
         }
-        cycles = components(list(callers), callers.__getitem__)
+        cycles = components(list(self._callers), self._callers.__getitem__)
         self._cycles = {entry: number for number, cycle in enumerate(cycles) for entry in cycle}
+
+    def and_callers(self, functions: Iterable[ir.Operation]) -> set[ir.Block]:
+        """The entry blocks of these, and of all functions from which calls lead to one."""
+        return set(post_order(map(ops.body, functions), self._callers.__getitem__))
 
     def is_recursive(self, call: ir.Operation) -> bool:
         """Whether the callee may call the caller again."""

@@ -139,3 +139,95 @@ func.func @regions_beside_branches(%flag: i1, %x: f32, %y: f32) -> f32 {
 ^exit:
   return %r : f32
 }
+
+// -----
+
+func.func @mask_operand(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %v = arith.constant dense<7.0> : vector<4xf32>
+  %m = vector.constant_mask [2] : vector<4xi1>
+  // CHECK: remark: pydps script refuses this: MLIR may take this write for a whole one
+  %r = vector.transfer_write %v, %a[%c0], %m {in_bounds = [true]} : vector<4xf32>, tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
+// -----
+
+func.func @mask_region(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %v = arith.constant dense<7.0> : vector<4xf32>
+  %m = vector.constant_mask [2] : vector<4xi1>
+  // CHECK: remark: pydps script refuses this: MLIR may take this write for a whole one
+  %r = vector.mask %m { vector.transfer_write %v, %a[%c0] {in_bounds = [true]} : vector<4xf32>, tensor<4xf32> } : vector<4xi1> -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
+// -----
+
+func.func @empty_reduction(%a: tensor<4x0xf32>, %b: tensor<4xf32>) -> tensor<4xf32> {
+  // CHECK: remark: pydps script refuses this: MLIR may take this write for a whole one
+  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>], iterator_types = ["parallel", "reduction"]} ins(%a : tensor<4x0xf32>) outs(%b : tensor<4xf32>) {
+  ^bb0(%x: f32, %o: f32):
+    linalg.yield %x : f32
+  } -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
+// -----
+
+func.func @loop_of_blocks(%a: tensor<4xf32>, %o: memref<3xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %true = arith.constant true
+  %e = math.exp %a : tensor<4xf32>
+  cf.br ^loop(%c0 : index)
+^loop(%i: index):
+  scf.if %true {
+    %x = tensor.extract %e[%c0] : tensor<4xf32>
+    %y = arith.addf %x, %x : f32
+    %u = tensor.insert %y into %e[%c0] : tensor<4xf32>
+    %z = tensor.extract %u[%c0] : tensor<4xf32>
+    memref.store %z, %o[%i] : memref<3xf32>
+  }
+  %next = arith.addi %i, %c1 : index
+  %more = arith.cmpi ult, %next, %c3 : index
+  cf.cond_br %more, ^loop(%next : index), ^done
+^done:
+  return
+}
+func.func private @lends_its_buffer(%m: memref<4xf32>, %x: f32) {
+  // CHECK: remark: pydps script refuses this: MLIR is not known to update this buffer safely
+  %t = bufferization.to_tensor %m restrict writable : memref<4xf32> to tensor<4xf32>
+  %f = linalg.fill ins(%x : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  bufferization.materialize_in_destination %f in writable %m : (tensor<4xf32>, memref<4xf32>) -> ()
+  return
+}
+
+// -----
+
+ml_program.global private mutable @prev(dense<0.25> : tensor<8xf32>) : tensor<8xf32>
+func.func @global_tensor(%x: tensor<8xf32>) -> tensor<8xf32> {
+  // CHECK: remark: pydps script refuses this: this tensor meets an op that is not known to bufferize safely
+  %p = ml_program.global_load @prev : tensor<8xf32>
+  ml_program.global_store @prev = %x : tensor<8xf32>
+  %e = tensor.empty() : tensor<8xf32>
+  %d = linalg.sub ins(%x, %p : tensor<8xf32>, tensor<8xf32>) outs(%e : tensor<8xf32>) -> tensor<8xf32>
+  return %d : tensor<8xf32>
+}
+
+// -----
+
+// CHECK: remark: pydps script refuses this: its llvm.readnone may stop being true
+func.func @twice(%x: tensor<4xf32>) -> tensor<4xf32> attributes {llvm.readnone, passthrough = ["noinline", "nounwind", "willreturn"]} {
+  %r = arith.addf %x, %x : tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
+// -----
+
+// CHECK: remark: pydps script refuses this: its passthrough may stop being true
+func.func @passthrough() -> memref<4xf32> attributes {passthrough = ["readonly"]} {
+  %t = memref.alloc() : memref<4xf32>
+  return %t : memref<4xf32>
+}
