@@ -10,7 +10,19 @@ import jinja2
 import pydps
 from benchmarks.common import ALL_FLAGS, HERE, best_times, markdown
 
-_SMALL, _LARGE = 500, 5000
+# The smaller size of each shape in generated/.
+SHAPES = {
+    "branches": 300,
+    "concat": 300,
+    "copy_chain": 300,
+    "dynamic_concat": 30,
+    "dynamic_live": 300,
+    "matmul_layers": 300,
+    "nested_loops": 4,
+    "tiled_matmuls": 10,
+    "written_arguments": 300,
+    "written_globals": 300,
+}
 
 
 def generated(name: str, **variables: object) -> Iterator[str]:
@@ -18,11 +30,18 @@ def generated(name: str, **variables: object) -> Iterator[str]:
     return jinja2.Template(template, trim_blocks=True).generate(variables)
 
 
+def _row(name: str, size: int, label: str, flags: dict[str, bool]) -> list[str]:
+    programs = ["".join(generated(name, count=count)) for count in (size, 10 * size)]
+    rewrites = [partial(pydps.optimize, program, **flags) for program in programs]
+    copies = " and ".join(str(rewrite().report.after.copies) for rewrite in rewrites)
+    small, large = best_times(rewrites, rounds=2)
+    return [name, label, str(size), f"{small:.2f}", f"{large:.2f}", f"{large / small:.1f}", copies]
+
+
 def table() -> str:
-    rows = []
-    for name in ("copy_chain", "matmul_layers"):
-        for label, flags in (("default", {}), ("all three", ALL_FLAGS)):
-            programs = ["".join(generated(name, count=count)) for count in (_SMALL, _LARGE)]
-            small, large = best_times([partial(pydps.optimize, p, **flags) for p in programs], 3)
-            rows.append([name, label, f"{small:.2f}", f"{large:.2f}", f"{large / small:.1f}"])
-    return markdown(["Seconds", "flags", f"{_SMALL:,}", f"{_LARGE:,}", "ratio"], rows)
+    rows = [
+        _row(name, size, label, flags)
+        for name, size in SHAPES.items()
+        for label, flags in (("default", {}), ("all three", ALL_FLAGS))
+    ]
+    return markdown(["Shape", "flags", "size", "seconds", "at ten times", "ratio", "copies"], rows)

@@ -17,8 +17,14 @@ import pydps
 
 from . import properties
 from .__main__ import main
-from .programs import FAMILIES, generate
-from .properties import examine, examine_generator
+from .programs import FAMILIES, Program, generate
+from .properties import (
+    Finding,
+    examine,
+    examine_generator,
+    examine_on_tensors,
+    examine_with_library,
+)
 
 PROGRAMS_PER_FAMILY = 25
 
@@ -60,6 +66,25 @@ def test_generated_programs_are_well_defined(family: str) -> None:
         program = generate(Random(number), family)
         finding = examine_generator(program)
         assert not finding.failure, f"{finding.detail}\n{program}"
+
+
+@pytest.mark.parametrize("route", [examine_on_tensors, examine_with_library])
+def test_the_routes_through_stock_mlir_opt(route: Callable[[Program], Finding]) -> None:
+    for number in range(6):
+        program = generate(Random(number), "tensors")
+        finding = route(program)
+        assert not finding.failure, f"{finding.detail}\n{program}"
+
+
+def test_the_oracle_notices_a_wrong_value() -> None:
+    programs = (generate(Random(number), "tensors") for number in range(20))
+    disagreements = [
+        program.oracle.disagreement(wrong)
+        for program in programs
+        if (wrong := pydps.optimize(program.text).ir.replace("arith.addf", "arith.subf"))
+        and "arith.subf" in wrong
+    ]
+    assert any(each and "NumPy gives" in each for each in disagreements)
 
 
 def test_the_long_run_saves_failures_and_outlives_crashes(
