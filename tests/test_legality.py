@@ -30,6 +30,11 @@ def test_the_condition_is_needed(name):
         with MUTATIONS[name]():
             assert pydps.optimize(program.text, **program.options).report.after.copies == 0
         return
+    if sign := re.search(r"// without it, the output has: (.*)", program.text):
+        assert sign[1] not in pydps.optimize(program.text, **program.options).ir
+        with MUTATIONS[name]():
+            assert sign[1] in pydps.optimize(program.text, **program.options).ir
+        return
     finding = examine(program)
     assert not finding.failure, finding.detail
     with MUTATIONS[name]():

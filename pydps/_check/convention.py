@@ -150,6 +150,9 @@ def align_with(original: Convention, rewritten: Convention, donated: dict[int, i
         raise CannotRun(
             f"the signatures do not correspond: {_describe(original)} and {_describe(rewritten)}"
         )
+    # Callers that were written for the original give no more alignment than it asked for.
+    pairs = zip(inputs, original.inputs, strict=True)
+    inputs = tuple(replace(new, alignment=old.alignment) for new, old in pairs)
     return replace(rewritten, inputs=inputs, results=tuple(results))
 
 

@@ -203,6 +203,11 @@ def _forget_memory_space(allocation: ir.Operation) -> None:
         del allocation.attributes["memory_space"]
 
 
+def _insert_a_copy(insert: ir.Operation) -> None:
+    """This op writes the shared output itself, of which its source may be a view."""
+    insert.operands[0] = copy_of(insert.operands[0], ir.InsertionPoint(insert.parent))
+
+
 _RESPELLINGS: dict[str, Callable[[ir.Operation], None]] = {
     "bufferization.alloc_tensor": _forget_memory_space,
     "bufferization.dealloc_tensor": lambda op: op.erase(),
@@ -210,4 +215,5 @@ _RESPELLINGS: dict[str, Callable[[ir.Operation], None]] = {
     "bufferization.to_buffer": _unwrap,
     "bufferization.to_tensor": _wrap,
     "func.constant": lambda op: op.result.set_type(buffer_type(op.result.type)),
+    "tensor.parallel_insert_slice": _insert_a_copy,
 }

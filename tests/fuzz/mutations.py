@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from unittest.mock import patch
 
-from pydps._analysis import carriers, decide, delays, interference, legality, overlap, results
+from pydps._analysis import (
+    calls,
+    carriers,
+    decide,
+    delays,
+    interference,
+    legality,
+    model,
+    motion,
+    overlap,
+    results,
+    scan,
+    settle,
+    symbolic,
+)
+from pydps._stages import bufferize, frees, lower, respell
+from pydps._stages.bufferize import boundaries, wrapped_buffers, writes
 
 Mutation = Callable[[], AbstractContextManager[object]]
 
@@ -19,6 +35,15 @@ def _without(list_name: str, condition: legality.Condition) -> AbstractContextMa
 
 def _always(owner: object, name: str, answer: object) -> Mutation:
     return partial(patch.object, owner, name, lambda *_: answer)
+
+
+@contextmanager
+def _without_promised_alignment() -> Iterator[None]:
+    at_calls, in_callees = (
+        _always(each, "promised_alignment", (None, 1)) for each in (calls, scan)
+    )
+    with at_calls(), in_callees():
+        yield
 
 
 MUTATIONS: dict[str, Mutation] = {
@@ -37,4 +62,23 @@ MUTATIONS: dict[str, Mutation] = {
     "join_takes_the_buffer": _always(carriers._Tangle, "_is_moved", True),
     "copy_is_unread": _always(decide.Plan, "is_unread", True),
     "delayed_source_is_unchanged": _always(delays, "_stays_the_same", True),
+    "asserts_guard": _always(model.Model, "stop_between", None),
+    "allocation_stays_guarded": _always(motion.Motion, "_is_tied", False),
+    "callee_gets_repeated_elements": _always(model.Model, "repeats", False),
+    "indices_wrap": partial(patch.object, symbolic.Symbols, "unless_wrapping", lambda _, e: e),
+    "sizes_make_sense_unguarded": _always(symbolic, "_may_give_nonsense", False),
+    "threads_share_memory": _always(settle, "_expose_shared_memory", None),
+    "llvm_is_promised_alignment": _without_promised_alignment,
+    "stored_result_outlives_the_call": _always(results, "_must_outlive_call", False),
+    "tasks_outlive_their_block": _always(frees, "ends_in_its_block", True),
+    "view_stays_within_its_type": _always(respell, "_stays_within_its_type", True),
+    "masks_hide_from_folding": _always(lower, "is_masked_transfer", False),
+    "fusion_moves_no_load": _always(lower, "_only_computes", True),
+    "fusion_keeps_outputs": _always(lower, "_states_what_it_keeps", True),
+    "partial_writes_keep_the_rest": partial(
+        patch.object, bufferize, "protect_writes", lambda *_: []
+    ),
+    "parallel_source_is_read_first": _always(writes, "_read_before_any_write", None),
+    "written_to_buffer_is_a_copy": _always(boundaries, "_may_be_written", False),
+    "wrapped_buffer_is_read_first": _always(wrapped_buffers._Uses, "snapshot_place", None),
 }

@@ -1,4 +1,3 @@
-// visible only in the IR
 // The store relies on an alignment that an argument need not have.
 func.func @main(%x: f32, %target: memref<8xf32>) {
   %c0 = arith.constant 0 : index
