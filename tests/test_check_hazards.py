@@ -190,3 +190,16 @@ def test_a_buffer_has_only_the_alignment_that_is_promised(claim):
         assert "assumes an alignment of 32" in finds(claiming("%aligned"), claiming(buffer))
     assert "assumes an alignment of 32" in finds(claiming("%argument"), claiming("%plain"))
     assert pydps.check(claiming("%argument"), claiming("%argument"))
+
+
+def test_a_rewrite_cannot_ask_more_alignment_of_an_old_argument():
+    def storing(tag, attribute):
+        return function(
+            f"(%a: {M} {tag}, %x: f32)",
+            f"""%c0 = arith.constant 0 : index
+            memref.store %x, %a[%c0] {attribute} : {M}
+            return""",
+        )
+
+    demanding = storing("{pydps.alignment = 32}", "{alignment = 32}")
+    assert "assumes an alignment of 32" in finds(storing("", ""), demanding)

@@ -12,7 +12,7 @@ from pydps._analysis.ledger import Ledger
 from pydps._analysis.legality import refusal_of
 from pydps._analysis.lifetimes import estimated_bytes
 from pydps._analysis.merging import Placement, merge
-from pydps._analysis.model import READ, USE, WRITE, Access, Model, Transfer, between
+from pydps._analysis.model import FREE, READ, USE, WRITE, Access, Model, Transfer, between
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node
 from pydps._analysis.overlap import Overlaps
@@ -224,10 +224,16 @@ def _saves_memory(proposal: Proposal) -> bool:
         return True
     is_live_anyway = (
         home.accesses[0].node.position <= accesses[0].node.position
-        and home.accesses[-1].node.position >= accesses[-1].node.position
+        and _last_use(home.accesses) >= _last_use(accesses)
     )
     growth = estimated_bytes(home.view) / max(estimated_bytes(proposal.temporary.view), 1)
     return is_live_anyway or growth <= _MAX_GROWTH
+
+
+def _last_use(accesses: list[Access]) -> float:
+    """A free does not count, since it will move up to the last use."""
+    uses = (access for access in reversed(accesses) if not access.effect & FREE)
+    return next(uses, accesses[0]).node.position
 
 
 def _attempt(plan: Plan, proposal: Proposal, pattern: str) -> Refusal | None:

@@ -102,3 +102,23 @@ func.func @dead_copy_in_a_block_loop(%a: tensor<8xf32>, %x: f32, %n: index, %c: 
 ^exit:
   return %slice : tensor<4xf32>
 }
+
+// The free of %t comes after the last use of %big, but it moves up, and so must not count.
+// CHECK-LABEL: func.func @late_free(
+// CHECK-NOT: memref.alloc(
+// CHECK: return
+func.func @late_free(%a: memref<2xf32>, %o: memref<2xf32>, %p: i1, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %big = memref.alloca() : memref<16xf32>
+  linalg.fill ins(%x : f32) outs(%big : memref<16xf32>)
+  %t = memref.alloc() : memref<2xf32>
+  linalg.exp ins(%a : memref<2xf32>) outs(%t : memref<2xf32>)
+  %either = arith.select %p, %a, %t : memref<2xf32>
+  memref.store %x, %either[%c0] : memref<2xf32>
+  %head = memref.subview %big[0] [2] [1] : memref<16xf32> to memref<2xf32, strided<[1]>>
+  linalg.negf ins(%t : memref<2xf32>) outs(%head : memref<2xf32, strided<[1]>>)
+  %spread = memref.subview %big[1] [2] [4] : memref<16xf32> to memref<2xf32, strided<[4], offset: 1>>
+  memref.copy %spread, %o : memref<2xf32, strided<[4], offset: 1>> to memref<2xf32>
+  memref.dealloc %t : memref<2xf32>
+  return
+}
