@@ -24,6 +24,7 @@ from pydps._stages.bufferize.wrapped_buffers import settle_wrapped_buffers
 from pydps._stages.buffers import erase_tags
 from pydps._stages.free_guards import decide_free_guards
 from pydps._stages.frees import plan_frees
+from pydps._stages.llvm_claims import drop_claims_not_to_read
 from pydps._stages.lower import lower
 from pydps._stages.marks import Marks, strip_marks
 from pydps._stages.out_params import add_out_params
@@ -115,6 +116,7 @@ def _mark(run: Run, program: Program, journal: Journal) -> None:
             for node in free_undecided_results(program.ledger, model):
                 journal.note("may-leak", model.function, node)
         erase_tags(program.ledger)
+        drop_claims_not_to_read(models)
         for model in models.values():
             plan_frees(model, Marks(program.ledger))
 

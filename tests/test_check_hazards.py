@@ -1,5 +1,8 @@
 """Faults that one run on equal sizes, in order and on ample alignment, would not show."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 import pydps
@@ -196,10 +199,19 @@ def test_a_rewrite_cannot_ask_more_alignment_of_an_old_argument():
     def storing(tag, attribute):
         return function(
             f"(%a: {M} {tag}, %x: f32)",
-            f"""%c0 = arith.constant 0 : index
-            memref.store %x, %a[%c0] {attribute} : {M}
+            f"""memref.store %x, %a[%c0] {attribute} : {M}
             return""",
         )
 
     demanding = storing("{pydps.alignment = 32}", "{alignment = 32}")
     assert "assumes an alignment of 32" in finds(storing("", ""), demanding)
+
+
+WRONG_REWRITES = sorted((Path(__file__).parent / "wrong_rewrites").glob("*.mlir"))
+
+
+@pytest.mark.parametrize("path", WRONG_REWRITES, ids=lambda path: path.stem)
+def test_a_rewrite_that_is_wrong_only_in_some_runs(path):
+    before, detail, after = re.split(r"// ----- differs: (.*)", path.read_text())
+    assert detail in finds(before, after)
+    assert pydps.check(before, before)

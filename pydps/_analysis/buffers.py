@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from mlir import ir
 
+from pydps._analysis.functions import Function
+from pydps._analysis.graphs import post_order
 from pydps._analysis.model import FREE, READ, USE, Kind, Query, View
 from pydps._analysis.order import Node
 from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.recorder import Reader, Recorder
 from pydps._analysis.regions import WHOLE
 from pydps._analysis.views import add_child
-from pydps._mlir.ops import is_buffer
+from pydps._mlir.ops import is_buffer, uses_of
 
 
 def _allocation(recorder: Recorder, node: Node) -> None:
@@ -33,6 +35,7 @@ def _allocation(recorder: Recorder, node: Node) -> None:
         storage.rely_on_alignment(
             node, recorder.model.function.data_layout.needed_alignment(element)
         )
+    storage.given_alignment = alignment.value if alignment else storage.alignment
 
 
 def _dealloc(recorder: Recorder, node: Node) -> None:
@@ -82,6 +85,31 @@ def _dim(recorder: Recorder, node: Node) -> None:
         recorder.operand(node, 0, USE)
 
 
+def _poison(recorder: Recorder, node: Node) -> None:
+    if is_buffer(node.op.result.type):
+        recorder.unknown(node.op.result, node).may_be_absent = True
+
+
+def _address(recorder: Recorder, node: Node) -> None:
+    recorder.unknown_op(node)
+    recorder.model.stores_buffers |= _may_be_stored(node.op.result, recorder.model.function)
+
+
+def _may_be_stored(address: ir.Value, function: Function) -> bool:
+    """Whether the module may write the number to memory, or one that it computes from it."""
+
+    def computed_from(value: ir.Value) -> list[ir.Value]:
+        users = (user for user, _ in uses_of(value) if not user.name.endswith(("cmpi", "load")))
+        return [result for user in users for result in user.results]
+
+    return any(
+        (user.name.endswith("store") and number == 0)
+        or (user.name == "func.call" and (callee := function.callee_of(user)) and callee.has_body)
+        for value in post_order([address], computed_from)
+        for user, number in uses_of(value)
+    )
+
+
 def _to_tensor(recorder: Recorder, node: Node) -> None:
     # The tensor's users are unknown ops, and those reach whatever is captured.
     recorder.capture(node, recorder.operand(node, 0, READ).view, Reason.BEHIND_TENSOR)
@@ -100,6 +128,8 @@ BUFFER_READERS: dict[str, Reader] = {
     "memref.alloca": _allocation,
     "memref.dealloc": _dealloc,
     "memref.dim": _dim,
+    "memref.extract_aligned_pointer_as_index": _address,
     "memref.get_global": _global,
     "memref.realloc": _reallocation,
+    "ub.poison": _poison,
 }

@@ -22,9 +22,10 @@ from pydps._analysis.model import (
     Kind,
     Model,
     Storage,
+    View,
     between,
 )
-from pydps._analysis.order import Node
+from pydps._analysis.order import Node, may_follow
 from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.recorder import Recorder
 from pydps._analysis.regions import WHOLE
@@ -137,7 +138,9 @@ def _read_results(recorder: Recorder, site: CallSite, summary: Summary) -> None:
         elif summary.is_fresh(number):
             received = recorder.storage(Kind.RECEIVED, value, node, numbers)
             received.is_window, received.may_repeat = result.is_window, result.may_repeat
-            received.alignment = result.alignment
+            received.alignment, received.may_be_absent = result.alignment, result.may_be_absent
+            if result.may_be_absent:
+                received.pin = Refusal(Reason.RETURNED, node)
         else:
             keys = [key for key in site.actuals if key in result.shared]
             sources = [site.actuals[key].view for key in keys]
@@ -152,6 +155,7 @@ def _read_results(recorder: Recorder, site: CallSite, summary: Summary) -> None:
             alias = recorder.alias(value, node, sources, numbers)
             alias.is_choice = result.whole_argument is not None
             alias.may_repeat, alias.alignment = result.may_repeat, result.alignment
+            alias.may_be_absent = result.may_be_absent
             for key, source in zip(keys, alias.sources, strict=False):
                 source.region = site.actuals[key].region
 
@@ -218,7 +222,17 @@ def _returned(model: Model, number: int, numbering: dict[Storage, int]) -> Retur
         is_window=any(view.may_be_a_window() for view in views),
         may_repeat=any(s.may_repeat or s.repeats for v in views for s in v.storage.lineage()),
         alignment=max((storage.alignment for storage in roots), default=1),
+        may_be_absent=any(map(_may_be_absent, views, model.returns)),
     )
+
+
+def _may_be_absent(view: View, end: Node) -> bool:
+    storage = view.storage
+    frees = storage.frees if storage.is_local else ()
+    is_freed = any(
+        may_follow(end, free.node, storage.view.place) for free in frees if not free.through
+    )
+    return is_freed or any(each.may_be_absent for each in storage.lineage())
 
 
 def _from_arguments(model: Model, exprs: Sequence[Expr]) -> Expr | None:

@@ -222,10 +222,9 @@ def _saves_memory(proposal: Proposal) -> bool:
     home, accesses = proposal.home, proposal.accesses
     if proposal.other.region == WHOLE or not home.is_local:
         return True
-    is_live_anyway = (
-        home.accesses[0].node.position <= accesses[0].node.position
-        and _last_use(home.accesses) >= _last_use(accesses)
-    )
+    is_live_anyway = home.accesses[0].node.position <= accesses[0].node.position and _last_use(
+        home.accesses
+    ) >= _last_use(accesses)
     growth = estimated_bytes(home.view) / max(estimated_bytes(proposal.temporary.view), 1)
     return is_live_anyway or growth <= _MAX_GROWTH
 

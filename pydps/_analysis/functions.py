@@ -46,6 +46,8 @@ class Returned(NamedTuple):
     may_repeat: bool = False
     # The most that any of the allocations asks for.
     alignment: int = 1
+    # It may be poison, or freed already.
+    may_be_absent: bool = False
 
 
 class Summary(NamedTuple):
@@ -53,7 +55,7 @@ class Summary(NamedTuple):
     results: tuple[Returned, ...]
     # It may not return.
     may_stop: bool = False
-    # The names of the ops whose regions may still be running when it returns.
+    # The names of the ops whose work may still be going on when it returns.
     tasks: frozenset[str] = frozenset()
 
     def is_fresh(self, number: int) -> bool:
@@ -101,6 +103,8 @@ class Function:
     tensor_results: set[int] = field(default_factory=set)
     # Tensor results that are an argument, untouched.
     passed_through: dict[int, int] = field(default_factory=dict)
+    # A temporary has moved into a buffer that its callers can see.
+    hosts_temporaries: bool = False
 
     summary: Summary | None = None
     # How the calls in the module make pairs of its shared storage overlap.

@@ -176,7 +176,7 @@ def alignment_is_kept(proposal: Proposal) -> Refusal | None:
         return None
     function = proposal.setting.model.function
     is_recorded = home.key in function.out_params and not function.is_called
-    is_proved = home.is_temporary and home.alignment >= temporary.alignment
+    is_proved = home.is_temporary and home.given_alignment >= temporary.alignment
     if layout and layout.plain and (is_proved or is_recorded):
         return None
     return Refusal(Reason.ALIGNMENT, temporary.needs_alignment)

@@ -130,7 +130,11 @@ class Storage:
     # An op that relies on the buffer being contiguous from its base, whatever the types say.
     needs_identity: Node | None = None
     needs_alignment: Node | None = None
+    # The most that is asked for or relied on, which a guarded use may do without having it.
     alignment: int = 1
+    given_alignment: int = 1
+    # It may be no buffer at all, so only the program knows when it can be read.
+    may_be_absent: bool = False
 
     def rely_on_alignment(self, node: Node | None, alignment: int) -> None:
         if node:
@@ -359,7 +363,7 @@ class Model:
     left_alone: list[Node] = field(default_factory=list)
     # The ops that the run may not get past, in order.
     stops: list[Node] = field(default_factory=list)
-    # The names of the ops whose regions may outlive the function.
+    # The names of the ops whose work may outlive the function.
     tasks: set[str] = field(default_factory=set)
     # It stores a buffer's address in memory, where any function may find it later.
     stores_buffers: bool = False

@@ -142,6 +142,7 @@ def _widened(summary: Summary, previous: Summary, gives_up: bool) -> Summary:
                 new_result.is_window or old_result.is_window,
                 new_result.may_repeat or old_result.may_repeat,
                 max(new_result.alignment, old_result.alignment),
+                new_result.may_be_absent or old_result.may_be_absent,
             )
         )
     return summary._replace(uses=uses, results=tuple(results))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pydps._analysis.calls import is_known_on_entry
 from pydps._analysis.convention import RESULT, RETURNED
 from pydps._analysis.functions import Function, Returned
+from pydps._analysis.legality import relies_on_alignment
 from pydps._analysis.model import (
     FREE,
     HAND_OVER,
@@ -19,10 +20,11 @@ from pydps._analysis.model import (
     Model,
     Storage,
 )
-from pydps._analysis.order import Node, may_follow
+from pydps._analysis.order import Node, Scope, enclosing_scopes, may_follow
 from pydps._analysis.overlap import Overlaps
 from pydps._analysis.reasons import Reason
 from pydps._analysis.symbolic import Expr
+from pydps._analysis.tasks import CONCURRENT_OPS
 from pydps._mlir.layouts import Layout
 from pydps._mlir.ops import is_buffer
 
@@ -126,8 +128,8 @@ def _by_callee(model: Model, has_stored_buffers: bool) -> Outcome:
             outcome.dropped[number] = argument
         elif layout is None or any(stride and stride < 0 for stride in layout.strides):
             outcome.returned[number] = Reason.UNSUPPORTED_TYPE
-        elif number not in function.tensor_results and _must_outlive_call(
-            model, result, has_stored_buffers
+        elif number not in function.tensor_results and (
+            result.may_be_absent or _must_outlive_call(model, result, has_stored_buffers)
         ):
             outcome.returned[number] = Reason.RETURNED
         elif sizes is None:
@@ -143,7 +145,8 @@ def _by_callee(model: Model, has_stored_buffers: bool) -> Outcome:
 def _must_outlive_call(model: Model, result: Returned, has_stored_buffers: bool) -> bool:
     """Whether the buffer may be found in memory later, or a task may not be done with it."""
     is_known_elsewhere = result.is_captured or Kind.UNKNOWN in result.shared
-    is_in_use = "async.execute" in model.tasks and (is_known_elsewhere or bool(result.shared))
+    has_tasks = any(name.startswith(CONCURRENT_OPS) for name in model.tasks)
+    is_in_use = has_tasks and (is_known_elsewhere or bool(result.shared))
     return is_in_use or (has_stored_buffers and is_known_elsewhere)
 
 
@@ -172,8 +175,17 @@ def _sees_layout(model: Model, own: Outcome, site: CallSite, number: int) -> boo
     accesses = [access for storage in family for access in storage.accesses]
     return result.is_window and (
         any(storage.needs_identity for storage in family)
+        or _loses_alignment(model, family)
         or (result.may_repeat and any(access.effect & WRITE for access in accesses))
         or any(_is_still_returned(own, access) for access in accesses)
+    )
+
+
+def _loses_alignment(model: Model, family: list[Storage]) -> bool:
+    """In a copy of a window, the elements that were aligned may not be."""
+    layout = family[-1].view.layout
+    return not (layout and layout.is_dense and layout.offset == 0) and any(
+        relies_on_alignment(model, storage) and not storage.capture for storage in family
     )
 
 
@@ -189,6 +201,8 @@ def _sees_reference(model: Model, own: Outcome, site: CallSite, number: int) -> 
     roots = [root for root, _ in alias.backing()]
     is_callees_alone = all(root.view.place is site.node for root in roots)
     if any(storage.capture or storage.needs_identity for storage in family):
+        return True
+    if _loses_alignment(model, family):
         return True
     if any(carrier.views[0].storage in family for carrier in model.carriers):
         return True
@@ -215,9 +229,19 @@ def _changes_before(model: Model, alias: Storage, call: Node, readers: list[Node
     writers = dict.fromkeys(
         access.node for rival, _ in rivals for access in rival.accesses if access.effect & WRITE
     )
+    # The copy would also read what other iterations are writing.
+    loops = [scope for scope in enclosing_scopes(call) if scope.construct.is_parallel]
+    if any(loop.contains(writer) for loop in _sharing(loops, alias) for writer in writers):
+        return True
     return any(
         may_follow(writer, call, call) and (reader is writer or may_follow(reader, writer, call))
         for writer in writers
         if writer is not call
         for reader in readers
     )
+
+
+def _sharing(loops: list[Scope], alias: Storage) -> list[Scope]:
+    """The parallel loops all of whose iterations see the same bytes behind `alias`."""
+    places = [root.view.place for root, _ in alias.backing() if root.is_writable]
+    return [loop for loop in loops if not all(map(loop.contains, places))]

@@ -19,7 +19,7 @@ from pydps._analysis.order import Construct, Node, Scope, dominates
 from pydps._analysis.recorder import Reader, Recorder
 from pydps._analysis.settle import settle
 from pydps._analysis.symbolic import Expr, leaves_of
-from pydps._analysis.tasks import ends_in_its_block
+from pydps._analysis.tasks import may_outlive_its_function
 from pydps._analysis.views import VIEW_READERS
 from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic
@@ -184,8 +184,9 @@ class _Scanner(Recorder):
         elif not (self._is_read_as_join(node) or is_harmless(op) or self._read_from_table(node)):
             self.unknown_op(node)
             self.model.stores_buffers |= name == "linalg.yield"
+            if may_outlive_its_function(op):
+                self.model.tasks.add(name)
             if blocks_of(op):
-                self.model.tasks |= set() if ends_in_its_block(op) else {name}
                 return self._read_regions(node, is_opaque=True)
         return None
 

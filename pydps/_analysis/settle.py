@@ -40,6 +40,7 @@ def settle(model: Model) -> None:
     if model.loops:
         find_kills(model, _writes_by_construct(model))
     _expose_shared_memory(model)
+    _expose_to_other_threads(model)
     for storage in model.storages:
         if storage.capture:
             storage.pin, storage.is_live_on_exit = storage.capture, True
@@ -100,6 +101,25 @@ def _expose_shared_memory(model: Model) -> None:
             end = max((lifted(a.node, place.scope.depth).end for a in storage.accesses), default=0)
             for access in between(world.accesses, place.position, end)[:1]:
                 storage.capture = storage.capture or Refusal(Reason.ESCAPES, access.node)
+
+
+def _expose_to_other_threads(model: Model) -> None:
+    """The iterations of a loop that is mapped to threads may meet, and then read each other's work.
+
+    Without a mapping they may run one after the other, so they cannot wait for each other.
+    """
+    world = model.shared.get(Kind.WORLD)
+    for loop in model.loops if world else ():
+        assert world and loop.node
+        if not (loop.is_parallel and "mapping" in loop.node.op.attributes):
+            continue
+        for meeting in between(world.accesses, loop.node.position, loop.node.end)[:1]:
+            for storage in model.storages:
+                is_shared = storage.kind is not Kind.ALIAS and not loop.node.contains(
+                    storage.view.place
+                )
+                if is_shared and between(storage.accesses, loop.node.position, loop.node.end):
+                    storage.capture = storage.capture or Refusal(Reason.ESCAPES, meeting.node)
 
 
 def _writes_by_construct(model: Model) -> dict[Construct, list[Access]]:

@@ -132,8 +132,11 @@ def _may_give_nonsense(recipe: Recipe, operands: tuple[Expr, ...]) -> bool:
     if verb in _DIVISIONS and not (isinstance(operands[1], int) and operands[1] > 0):
         return True
     if verb in _UNSIGNED:
-        # A difference that a guard keeps from being negative is huge elsewhere.
-        return any(_is_difference(each) and not at_most(0, each) for each in operands)
+        # A number that a guard keeps from being negative is huge elsewhere. Widened, it at least
+        # cannot make a size wrap around.
+        is_widened = verb in ("extui", "index_castui")
+        doubtful = filter(_is_difference, operands) if is_widened else operands
+        return not all(at_most(0, each) for each in doubtful)
     return verb not in _ALWAYS_SENSIBLE and verb not in _DIVISIONS
 
 

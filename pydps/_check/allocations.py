@@ -18,6 +18,9 @@ _LOOPS = ("scf.for", "scf.parallel", "scf.while")
 
 def announce_allocations(module: ir.Module, temporaries: Collection[ir.Operation]) -> None:
     for name, op in nested_ops(module.operation):
+        if name == "func.func":
+            _announce_frame(op)
+    for name, op in nested_ops(module.operation):
         if name in ("memref.alloc", "memref.alloca"):
             kind = Kind.TEMPORARY if op in temporaries else Kind.HEAP
             if name == "memref.alloca":
@@ -27,6 +30,15 @@ def announce_allocations(module: ir.Module, temporaries: Collection[ir.Operation
             call_hook("expect", ir.InsertionPoint(op), kind.value, alignment)
             where = just_after(op)
             call_hook("use", where, pointer_of(op.result, where))
+
+
+def _announce_frame(function: ir.Operation) -> None:
+    ops = nested_ops(function)
+    if any(name == "memref.alloca" for name, _ in ops):
+        start = ir.InsertionPoint.at_block_begin(function.regions[0].blocks[0])
+        depth = call_hook("enter", start, results=1).result
+        for end in (op for name, op in ops if name == "func.return"):
+            call_hook("leave", ir.InsertionPoint(end), depth)
 
 
 def _move_to_heap(alloca: ir.Operation) -> ir.Operation:
@@ -66,6 +78,14 @@ def probe_alignment_claims(module: ir.Module) -> None:
                 if "llvm.align" in tags:
                     where = ir.InsertionPoint.at_block_begin(block)
                     _test_claim(argument, [], tags["llvm.align"], where)
+        elif name == "func.return" and "res_attrs" in op.parent.attributes:
+            for result, tags in zip(op.operands, op.parent.attributes["res_attrs"], strict=True):
+                if "llvm.align" in tags:
+                    _test_claim(result, [], tags["llvm.align"], ir.InsertionPoint(op))
+        elif name == "memref.view" and (size := element_bytes(op.result.type)):
+            parts = 2 if isinstance(op.result.type.element_type, ir.ComplexType) else 1
+            where = just_after(op)
+            call_hook("claim", where, pointer_of(op.result, where), min(size // parts, 8))
 
 
 def _test_claim(

@@ -31,6 +31,8 @@ class Outcome:
     printed: bytes = b""
     false_alignment: int | None = None
     race: str | None = None
+    overlapping_copy: str | None = None
+    stack_bytes: int = 0
     leaked_sizes: list[int] = field(default_factory=list)
     # Returned buffers that are whole allocations, and those with no allocation of their own.
     owned_results: set[int] = field(default_factory=set)
@@ -130,6 +132,7 @@ class Runner:
             memory[...] = state[name]
         self.heap.reset(setup.junk)
         self.program.races.reset()
+        self.program.copies.reset()
         frame = Frame(self.program, convention, setup, expected_shapes)
         # Too small a buffer would be overrun, which says less than the size does.
         for index, parameter in convention.out_params.items():
@@ -144,7 +147,13 @@ class Runner:
             if not frame.buffers[position].surroundings_are_intact():
                 self.heap.report(f"writes outside {label}")
         self.heap.inspect()
-        outcome = Outcome(false_alignment=self.heap.false_alignment, race=self.program.races.found)
+        self.program.races.finish()
+        outcome = Outcome(
+            false_alignment=self.heap.false_alignment,
+            race=self.program.races.found,
+            overlapping_copy=self.program.copies.overlapping,
+            stack_bytes=self.heap.peak_stack_bytes,
+        )
         unclaimed = {at: block for at, block in self.heap.live.items() if block.kind is Kind.HEAP}
         for index, result in enumerate(convention.results):
             value = returned[result.position] if result.home == "returned" else None

@@ -68,6 +68,8 @@ class Heap:
             **define_hook("expect", self._expect, 2),
             **define_hook("use", lambda _: None, 1),
             **define_hook("claim", self._test_claim, 2),
+            **define_hook("enter", lambda: len(self._stack), 0),
+            **define_hook("leave", self._leave, 1),
             **define_hook("count_temporaries", lambda: len(self._temporaries), 0),
             **define_hook("keep", lambda address: self._kept.append(address), 1),
             **define_hook("sweep", self._sweep, 1),
@@ -80,7 +82,8 @@ class Heap:
         self.false_alignment: int | None = None
         self.live: dict[int, Block] = {}
         self.freed: dict[int, Block] = {}
-        self.peak_bytes = 0
+        self.peak_bytes = self.peak_stack_bytes = self._stack_bytes = 0
+        self._stack: list[Block] = []
         self._junk = junk
         self._quarantine: deque[Block] = deque()
         self._temporaries: list[Block] = []
@@ -118,12 +121,22 @@ class Heap:
         if kind is Kind.HEAP:
             self._heap_bytes += size
             self.peak_bytes = max(self.peak_bytes, self._heap_bytes)
-        elif kind is Kind.TEMPORARY:
+        elif kind is Kind.STACK:
+            self._stack.append(block)
+            self._stack_bytes += size
+            self.peak_stack_bytes = max(self.peak_stack_bytes, self._stack_bytes)
+        else:
             self._temporaries.append(block)
             self._temporary_bytes += len(block.memory)
             if self._temporary_bytes > _MOST_TEMPORARY_BYTES:
                 self.on_too_many_temporaries()
         return block.address
+
+    def _leave(self, depth: int) -> None:
+        while len(self._stack) > depth:
+            block = self._stack.pop()
+            block.fill(self._junk)
+            self._stack_bytes -= block.size
 
     def _sweep(self, earlier: int) -> None:
         """Let go of the temporaries after the first `earlier` ones, but for those to be kept."""

@@ -1,4 +1,4 @@
-// What a watched program calls. `heap.py` and `races.py` define the functions without a body.
+// What a watched program calls. `copies.py`, `heap.py` and `races.py` define the functions without a body.
 
 // Before an allocation: its kind and its alignment.
 func.func private @__pydps_expect(index, index)
@@ -6,6 +6,14 @@ func.func private @__pydps_expect(index, index)
 func.func private @__pydps_use(index)
 // An address, and the alignment that the program says it has.
 func.func private @__pydps_claim(index, index)
+
+// A function with an alloca notes how many there are, and gives up its own when it returns.
+func.func private @__pydps_enter() -> index
+func.func private @__pydps_leave(index)
+
+// Before a copy: the size and both strides of each axis, then its number and both addresses.
+func.func private @__pydps_axis(index, index, index)
+func.func private @__pydps_copy(index, index, index)
 
 // A loop notes how many tensor buffers exist. Each round then names those that it carries, and
 // has the others of the earlier rounds freed.

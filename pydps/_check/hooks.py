@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Callable, Sequence
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from mlir import ir
 
@@ -72,14 +72,26 @@ def _is_strided(type_: ir.MemRefType) -> bool:
     return True
 
 
-def address_of(buffer: ir.Value, indices: Sequence[ir.Value], where: ir.InsertionPoint) -> ir.Value:
-    """For a buffer whose `element_bytes` are known. Indices that are left out are zero."""
-    type_, size = buffer.type, element_bytes(buffer.type)
-    assert size is not None
+class Metadata(NamedTuple):
+    offset: ir.Value
+    sizes: list[ir.Value]
+    strides: list[ir.Value]
+
+
+def metadata_of(buffer: ir.Value, where: ir.InsertionPoint) -> Metadata:
+    type_ = buffer.type
     base = ir.MemRefType.get([], type_.element_type, None, type_.memory_space)
     types = [base, *[ir.IndexType.get()] * (1 + 2 * type_.rank)]
-    _, position, *rest = create("memref.extract_strided_metadata", where, [buffer], types).results
-    for number, stride in zip(indices, rest[type_.rank :], strict=False):
+    _, offset, *rest = create("memref.extract_strided_metadata", where, [buffer], types).results
+    return Metadata(offset, rest[: type_.rank], rest[type_.rank :])
+
+
+def address_of(buffer: ir.Value, indices: Sequence[ir.Value], where: ir.InsertionPoint) -> ir.Value:
+    """For a buffer whose `element_bytes` are known. Indices that are left out are zero."""
+    size = element_bytes(buffer.type)
+    assert size is not None
+    position, _, strides = metadata_of(buffer, where)
+    for number, stride in zip(indices, strides, strict=False):
         position = arithmetic("addi", where, position, arithmetic("muli", where, number, stride))
     offset = arithmetic("muli", where, position, index(size, where))
     return arithmetic("addi", where, pointer_of(buffer, where), offset)

@@ -21,7 +21,7 @@ Signs = Literal["mixed", "positive vectors", "positive"]
 SIGNS: tuple[Signs, ...] = ("mixed", "positive vectors", "positive")
 
 _USUAL_SIZE, _USUAL_INDEX = 6, 2
-_INTEGER_LIMIT = 4
+_INTEGER_LIMIT, _WIDE_INTEGER_LIMIT = 4, 128
 _ENUMERATED_FLAGS = 4
 
 
@@ -33,6 +33,16 @@ class Extent(NamedTuple):
 
 
 Extents = dict[Extent, int]
+
+
+class Variant(NamedTuple):
+    """Inputs other than the usual ones, which only some functions take."""
+
+    extents: Mapping[Extent, int]
+    has_wide_integers: bool = False
+
+
+USUAL = Variant({})
 
 
 def read_given(inputs: GivenInputs | None) -> dict[int, Array]:
@@ -114,14 +124,22 @@ class Inputs:
     def runs_to_cover_flags(self) -> int:
         return 1 << min(len(self._flags), _ENUMERATED_FLAGS)
 
-    def make(self, run: int, signs: Signs, extents: Extents | None = None) -> list[Array]:
-        positions = range(len(self._types))
-        return [self._make_one(position, run, signs, extents or {}) for position in positions]
+    @property
+    def has_integer_arrays(self) -> bool:
+        generated = (type_ for at, type_ in enumerate(self._types) if at not in self._given)
+        return any(map(_is_integer_array, generated))
 
-    def describe(self, run: int, extents: Extents | None = None) -> str:
+    def count_elements(self, extents: Extents) -> int:
+        return sum(math.prod(self._shape(at, extents)) for at in range(len(self._types)))
+
+    def make(self, run: int, signs: Signs, variant: Variant = USUAL) -> list[Array]:
+        return [self._make_one(at, run, signs, variant) for at in range(len(self._types))]
+
+    def describe(self, run: int, variant: Variant = USUAL) -> str:
         facts = [f"seed {self._seed}", f"run {run + 1}"]
         facts += (f"argument {at} = {str(self._flag(at, run)).lower()}" for at in self._flags)
-        for (position, axis), value in (extents or {}).items():
+        facts += ["integers of both signs"] if variant.has_wide_integers else []
+        for (position, axis), value in variant.extents.items():
             if value != self.extents[Extent(position, axis)]:
                 size = "" if axis is None else f"size {axis} of "
                 facts.append(f"{size}argument {position} = {value}")
@@ -130,17 +148,23 @@ class Inputs:
     def _flag(self, position: int, run: int) -> bool:
         return bool(run >> self._flags.index(position) % _ENUMERATED_FLAGS & 1)
 
-    def _make_one(self, position: int, run: int, signs: Signs, extents: Extents) -> Array:
-        type_ = self._types[position]
+    def _shape(self, position: int, extents: Mapping[Extent, int]) -> tuple[int, ...]:
+        usual = enumerate(self._types[position].shape_with(self._size))
+        return tuple(extents.get(Extent(position, axis), size) for axis, size in usual)
+
+    def _make_one(self, position: int, run: int, signs: Signs, variant: Variant) -> Array:
+        type_, extents = self._types[position], variant.extents
         if position in self._given:
             return self._given[position]
-        usual = enumerate(type_.shape_with(self._size))
-        shape = tuple(extents.get(Extent(position, axis), size) for axis, size in usual)
+        shape = self._shape(position, extents)
         if position in self._flags:
             return np.array(self._flag(position, run))
         if type_.text == "index":
             return np.array(extents.get(Extent(position, None), _USUAL_INDEX), type_.dtype)
         random = np.random.default_rng([self._seed, run, position])
+        if variant.has_wide_integers and _is_integer_array(type_):
+            wide = random.integers(-_WIDE_INTEGER_LIMIT, _WIDE_INTEGER_LIMIT, shape)
+            return type_.copy_of(np.asarray(wide).astype(type_.dtype))
         if type_.integer_bits is not None:
             # Integers may be indices, so they stay small.
             limit = min(_INTEGER_LIMIT, 1 << type_.integer_bits)
@@ -152,3 +176,7 @@ class Inputs:
             values = values + 1j * random.uniform(-1.0, 1.0, shape)
         # Weights scaled by their fan-in keep a deep network's activations finite.
         return np.asarray(values / math.sqrt(max(1, math.prod(shape[1:])))).astype(type_.dtype)
+
+
+def _is_integer_array(type_: ValueType) -> bool:
+    return type_.is_shaped and type_.element != "index" and (type_.integer_bits or 0) >= 8

@@ -16,6 +16,7 @@ from pydps._check.abi import Argument, Call, Descriptor
 from pydps._check.allocations import announce_allocations, probe_alignment_claims, sweep_in_loops
 from pydps._check.bounds import assert_bounds
 from pydps._check.convention import Convention, Routine
+from pydps._check.copies import Copies
 from pydps._check.editing import add_function, create, run_passes
 from pydps._check.functions import children, copy_scope, has_body, nested_ops, symbol_of
 from pydps._check.global_tensors import lower_global_tensors
@@ -63,7 +64,7 @@ class Program:
             renamed = _rename_library_namesakes(module)
             self.has_tensors = uses_tensors(module)
             self.heap = Heap() if watched or self.has_tensors else None
-            self.races = Races()
+            self.races, self.copies = Races(), Copies()
             self._lower(module, watched, asserts_bounds)
             try:
                 with scope.context.attach_diagnostic_handler(lambda _: True):
@@ -72,7 +73,7 @@ class Program:
                 raise name_unlowered_op(module) from None
         if self.heap:
             self.heap.keeps_freed_values, self.heap.on_free = wraps_buffers, self.races.freed
-            for symbol, hook in (self.heap.hooks | self.races.hooks).items():
+            for symbol, hook in (self.heap.hooks | self.races.hooks | self.copies.hooks).items():
                 self._engine.raw_register_runtime(symbol, ctypes.cast(hook, ctypes.c_void_p))
         self._addresses = {
             symbol: self._engine.raw_lookup(renamed.get(symbol, symbol))
@@ -84,6 +85,8 @@ class Program:
 
     def _lower(self, module: ir.Module, watched: bool, asserts_bounds: bool) -> None:
         inline_tasks(module, self.races if watched else None)
+        if watched and not asserts_bounds:
+            self.copies.watch(module)
         temporaries = bufferize(module) if self.has_tensors else set()
         if asserts_bounds:
             assert_bounds(module)

@@ -94,6 +94,12 @@ class Races:
             if name in BUFFER_OPERANDS:
                 _report_access(op, BUFFER_OPERANDS[name])
 
+    def finish(self) -> None:
+        """A task that nobody has waited for runs beside the caller."""
+        for fork in self._forks:
+            if fork.written_by_others:
+                self.found = self.found or self._descriptions[fork.number]
+
     def freed(self, address: int, size: int) -> None:
         if self._forks:
             self._observe(Event.WRITE, address, min(size, _BYTES_PER_FREE))

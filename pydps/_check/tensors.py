@@ -208,6 +208,13 @@ def _insert_a_copy(insert: ir.Operation) -> None:
     insert.operands[0] = copy_of(insert.operands[0], ir.InsertionPoint(insert.parent))
 
 
+def _read_a_copy(op: ir.Operation) -> None:
+    """A gather, and the users of an unranked tensor, would take a slice for contiguous."""
+    if is_tensor(op.operands[0]) and not (op.name == "tensor.cast" and is_tensor(op.result)):
+        whole = op.parent.operation if op.parent.name == "vector.mask" else op
+        op.operands[0] = copy_of(op.operands[0], ir.InsertionPoint(whole))
+
+
 _RESPELLINGS: dict[str, Callable[[ir.Operation], None]] = {
     "bufferization.alloc_tensor": _forget_memory_space,
     "bufferization.dealloc_tensor": lambda op: op.erase(),
@@ -215,5 +222,7 @@ _RESPELLINGS: dict[str, Callable[[ir.Operation], None]] = {
     "bufferization.to_buffer": _unwrap,
     "bufferization.to_tensor": _wrap,
     "func.constant": lambda op: op.result.set_type(buffer_type(op.result.type)),
+    "tensor.cast": _read_a_copy,
     "tensor.parallel_insert_slice": _insert_a_copy,
+    "vector.gather": _read_a_copy,
 }

@@ -12,13 +12,15 @@ from pydps._check.convention import Convention
 from pydps._check.differences import are_equal, describe_difference, differing, is_nan
 from pydps._check.execution import Outcome, Runner, Setup, State
 from pydps._check.heap import JUNK
-from pydps._check.inputs import Extents, Inputs, Signs
+from pydps._check.inputs import USUAL, Inputs, Signs, Variant
 from pydps._check.printing import describe_misprint, printed_since, printed_so_far
 from pydps._check.value_types import Array, Shape
 from pydps._check.verdicts import CannotRun, FunctionResult
 
 ORIGINAL = "the original"
 REWRITTEN = "the rewritten program"
+# A rewrite may split or merge a few stack buffers.
+_SAFE_STACK_BYTES, _STACK_GROWTH = 1 << 20, 8
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class _Series:
     before: State
     after: State
     shared: dict[int, int] = field(default_factory=dict)
-    extents: Extents = field(default_factory=dict)
+    variant: Variant = USUAL
     done: list[Setup] = field(default_factory=list)
 
 
@@ -70,14 +72,14 @@ class Trial:
         return max(at_least, self._inputs.runs_to_cover_flags, 2 if has_state else 1)
 
     def find_difference(
-        self, calls: int, shared: dict[int, int] | None = None, extents: Extents | None = None
+        self, calls: int, shared: dict[int, int] | None = None, variant: Variant = USUAL
     ) -> FunctionResult | None:
         """Call both versions so often, starting from the initial values of their globals."""
         states = self._before.initial_state, self._after.initial_state
-        series = _Series(*states, shared or {}, extents or {})
+        series = _Series(*states, shared or {}, variant)
         for run in range(calls):
             self._count += 1
-            self._run_name = self._inputs.describe(run, extents) + "".join(
+            self._run_name = self._inputs.describe(run, variant) + "".join(
                 f", argument {twin} is argument {first}" for twin, first in series.shared.items()
             )
             if difference := self._compare(series):
@@ -140,6 +142,11 @@ class Trial:
             return (
                 f"{REWRITTEN} assumes an alignment of {after.false_alignment} that nothing ensures"
             )
+        if after.overlapping_copy and not before.overlapping_copy:
+            return f"in {REWRITTEN}, the two sides of {after.overlapping_copy} overlap"
+        if after.stack_bytes > max(_SAFE_STACK_BYTES, _STACK_GROWTH * before.stack_bytes):
+            sizes = f"{after.stack_bytes} bytes of stack, and {ORIGINAL} {before.stack_bytes}"
+            return f"{REWRITTEN} needs {sizes}"
         if after.race and not before.race:
             return f"in {REWRITTEN}, {after.race} share memory that one of them writes"
         if before.race:
@@ -155,7 +162,7 @@ class Trial:
         attempts, run = [], len(series.done)
         for signs in self._signs:
             self.signs = signs
-            inputs = self._inputs.make(run, signs, series.extents)
+            inputs = self._inputs.make(run, signs, series.variant)
             for twin, first in series.shared.items():
                 inputs[twin] = inputs[first]
             setup = Setup(inputs, JUNK[run % 2], series.shared, self._aligns_inputs, False)

@@ -20,11 +20,11 @@ from pydps._check.functions import (
     resolve_entry,
 )
 from pydps._check.heap import JUNK
-from pydps._check.inputs import SIGNS, Extents, Inputs, Signs, conform
+from pydps._check.inputs import SIGNS, Inputs, Signs, Variant, conform
 from pydps._check.program import Program
 from pydps._check.trial import ORIGINAL, REWRITTEN, Pairing, Trial
 from pydps._check.value_types import Array
-from pydps._check.varying import vary
+from pydps._check.varying import find_variants
 from pydps._check.verdicts import CannotRun, FunctionResult
 from pydps._errors import Error
 from pydps._options import Options
@@ -168,38 +168,39 @@ class Worker:
         calls = trial.calls_needed(self._job.runs)
         twins = trial.twin_inputs() if self._job.options.args_may_alias else {}
         difference = trial.find_difference(calls) or (twins and trial.find_difference(calls, twins))
-        if not difference and inputs.extents:
+        if not difference and (inputs.extents or inputs.has_integer_arrays):
             calls = trial.calls_needed(1)
             found = self._search_in_child(pairing, inputs, trial.signs, calls)
-            if isinstance(found, dict):
-                difference = trial.find_difference(calls, extents=found)
-            elif len(inputs.extents) > 1:
-                trial.notes["sizes"] = f"its dynamic sizes and indices were not varied: {found}"
+            variants = [] if isinstance(found, str) else found
+            for variant in variants:
+                difference = difference or trial.find_difference(calls, variant=variant)
+            if len(inputs.extents) > 1 and not any(variant.extents for variant in variants):
+                why = found if isinstance(found, str) else f"{ORIGINAL} took no others"
+                trial.notes["sizes"] = f"its dynamic sizes and indices were not varied: {why}"
         return difference or trial.conclude()
 
     def _search_in_child(
         self, pairing: Pairing, inputs: Inputs, signs: Signs, calls: int
-    ) -> Extents | str:
-        """Other sizes and indices that the original takes, or why there are none."""
-        found: list[Extents | str] = []
+    ) -> list[Variant] | str:
+        """Other inputs that the original takes, or why they could not be looked for."""
+        found: list[list[Variant]] = []
 
         def search(send: Send) -> None:
             scope = self._before[pairing.name].op.parent
             runner = Runner(Program(scope, [pairing.before], watched=True, asserts_bounds=True))
             runner.heap.on_too_many_temporaries = os.abort
 
-            def is_accepted(extents: Extents) -> bool:
+            def is_accepted(variant: Variant) -> bool:
                 send(None)  # The search goes on.
-                setups = (Setup(inputs.make(run, signs, extents), JUNK[0]) for run in range(calls))
+                setups = (Setup(inputs.make(run, signs, variant), JUNK[0]) for run in range(calls))
                 work = partial(_run_or_abort, runner, pairing, setups)
                 return run_in_child(work, send, self._job.timeout * _PATIENCE / 2) is None
 
-            chosen = vary(inputs.extents, is_accepted)
-            send(f"{ORIGINAL} took no others" if chosen == inputs.extents else chosen)
+            send(find_variants(inputs, is_accepted))
 
         def receive(message: object) -> None:
             self._announce_run(pairing.name, ORIGINAL, "with other sizes", signs)
-            found.extend([message] if isinstance(message, dict | str) else [])
+            found.extend([message] if isinstance(message, list) else [])
 
         try:
             death = run_in_child(search, receive, self._job.timeout * _PATIENCE)

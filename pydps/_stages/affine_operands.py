@@ -19,7 +19,10 @@ _ARITHMETIC = ("affine.apply", "affine.max", "affine.min", "affine.yield")
 
 def free_affine_operands_of_buffers(ops: Sequence[ir.Operation]) -> bool:
     """True if any op has changed."""
-    users = [op for op in ops if op.name.startswith("affine.") and op.name not in _ARITHMETIC]
+    affine = [op for op in ops if op.name.startswith("affine.")]
+    # Arithmetic takes any index as a symbol, except the variable of an affine loop.
+    has_loops = any(op.name in ("affine.for", "affine.parallel") for op in affine)
+    users = [op for op in affine if has_loops or op.name not in _ARITHMETIC]
     indices = [value for op in users for value in op.operands if _is_index(value)]
     makers = map(defining_op, post_order(indices, _inputs_of))
     dims = [op for op in makers if op is not None and op.name in ("memref.dim", "tensor.dim")]
@@ -56,8 +59,17 @@ def _stabilize(dim: ir.Operation) -> None:
         while holder.parent != block_of(source).owner.operation:
             holder = holder.parent.operation
         size = Builder.before(holder).dim(source, axis)
+    elif _may_be_affine_dimension(size):
+        # `affine.apply` takes the `dim` as a symbol, and would refuse the size itself.
+        builder = Builder.before(dim)
+        size = builder.value("arith.addi", [size, builder.index(0)], size.type)
     dim.result.replace_all_uses_with(size)
     dim.erase()
+
+
+def _may_be_affine_dimension(value: ir.Value) -> bool:
+    maker = defining_op(value) or block_of(value).owner.operation
+    return maker.name in ("affine.apply", "affine.for", "affine.parallel")
 
 
 def _size_operand(dim: ir.Operation) -> ir.Value | None:

@@ -9,6 +9,7 @@ from mlir import ir
 from pydps._analysis.ledger import Ledger
 from pydps._analysis.model import View
 from pydps._analysis.routes import retyping
+from pydps._mlir.elements import DataLayout
 from pydps._mlir.layouts import Layout, plain_type, window_attributes
 from pydps._mlir.ops import DYNAMIC, Builder, address_of, after_definition, integer
 from pydps._stages.marks import Marks
@@ -24,7 +25,8 @@ def new_buffer(
     sizes: Sequence[ir.Value],
     alignment: int = _ALIGNMENT,
 ) -> ir.Value:
-    buffer = builder.alloc(plain_type(like), sizes, alignment=integer(max(alignment, _ALIGNMENT)))
+    alignment = max(alignment, _ALIGNMENT, DataLayout({}).needed_alignment(like.element_type))
+    buffer = builder.alloc(plain_type(like), sizes, alignment=integer(alignment))
     ledger.introduced.add(address_of(buffer.owner.operation))
     return buffer
 

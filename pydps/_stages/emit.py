@@ -11,16 +11,24 @@ from pydps._analysis.graphs import post_order
 from pydps._analysis.symbolic import Atom, Expr, Linear, atoms_of
 from pydps._mlir.ops import Builder
 
+_DIVISIONS = ("divsi", "divui", "remsi", "remui")
+
 
 class Emitter:
-    """Emits at one place, each expression once. `renamed` replaces the values that they name."""
+    """Emits at one place, each expression once. `renamed` replaces the values that they name.
+
+    `is_unguarded` says that the place comes before a check which may keep a divisor from being 0.
+    """
 
     def __init__(
         self,
         builder: Builder,
         renamed: Mapping[ir.Value, ir.Value] | None = None,
         size_of: Callable[[ir.Value, int], ir.Value] | None = None,
+        *,
+        is_unguarded: bool = False,
     ) -> None:
+        self._is_unguarded = is_unguarded
         self._builder, self._renamed = builder, renamed or {}
         self._size_of = size_of or (lambda buffer, axis: self._builder.dim(buffer, axis))
         self._atoms: dict[Atom, ir.Value] = {}
@@ -68,6 +76,10 @@ class Emitter:
             return value if atom.axis is None else self._size_of(value, atom.axis)
         name, attributes, type_ = atom.recipe
         operands = self.values(atom.operands)
+        if self._is_unguarded and name.endswith(_DIVISIONS) and atoms_of(atom.operands[1]):
+            one = ir.IntegerAttr.get(operands[1].type, 1)
+            least = self._builder.value("arith.constant", [], one.type, value=one)
+            operands[1] = self._fold("maxui", [operands[1], least])
         if type_ is None:
             return self._fold(name.removeprefix("arith."), operands)
         return self._builder.op(name, operands, [type_], dict(attributes)).result

@@ -10,9 +10,9 @@ from pydps._analysis.graphs import post_order
 from pydps._analysis.lifetimes import Lifetime, lifetime_of
 from pydps._analysis.model import Kind, Model, Storage
 from pydps._analysis.motion import Motion
-from pydps._analysis.order import Node, Scope, enclosing_scopes
+from pydps._analysis.order import Node, Scope
 from pydps._analysis.reasons import Reason
-from pydps._analysis.tasks import ends_in_its_block
+from pydps._analysis.tasks import CONCURRENT_OPS, ends_in_its_block
 from pydps._mlir.joins import YIELDS, drop_arguments, split_edge
 from pydps._mlir.ops import Builder, after, is_tensor, terminator_of, uses_of
 from pydps._stages.marks import Marks
@@ -68,12 +68,18 @@ def plan_frees(model: Model, marks: Marks) -> None:
 def _raise_out_of_loops(motion: Motion, storage: Storage, origin: ir.Block) -> None:
     """It was split off an alloca in `origin`. In a loop, the stack would grow with each round."""
     view, target = storage.view, None
-    for scope in enclosing_scopes(view.place):
-        holder = scope.construct.node
-        if holder is None or scope.block.owner == origin.owner:
+    scope = view.place.scope
+    while scope.block != origin:
+        is_in_origins_region = scope.block.owner == origin.owner
+        if scope.dominator:
+            outer = scope.dominator.terminator
+        elif scope.construct.node and not is_in_origins_region:
+            outer = scope.construct.node
+        else:
             break
-        if scope.repeats and not motion.input_obstacle(view.inputs or (), view.place, holder):
-            target = holder
+        if scope.repeats and not motion.input_obstacle(view.inputs or (), view.place, outer):
+            target = outer
+        scope = outer.scope
     if target:
         motion.hoist(view, target)
 
@@ -103,6 +109,8 @@ def _is_done_in_scope(model: Model, user: ir.Operation, scope: Scope) -> bool:
     if user == terminator_of(user.block) and _may_end_block(user):
         return False
     if callee and callee.summary and callee.summary.tasks:
+        return False
+    if user.name.startswith(CONCURRENT_OPS) and not ends_in_its_block(user):
         return False
     holder = user.parent.operation
     while holder != scope.block.owner.operation:

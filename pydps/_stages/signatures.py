@@ -15,7 +15,12 @@ from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic
 from pydps._mlir.ops import DYNAMIC, Builder, after, rebuild, shape_of
 from pydps._stages.emit import Emitter
-from pydps._stages.llvm_claims import drop_memory_claims, for_written_argument
+from pydps._stages.llvm_claims import (
+    as_dict,
+    drop_memory_claims,
+    for_other_results,
+    for_written_argument,
+)
 
 Tags = dict[str, ir.Attribute]
 
@@ -46,6 +51,8 @@ def set_signature(
     signature = ir.TypeAttr.get(ir.FunctionType.get(inputs, list(results)))
     if signature != attributes["function_type"]:
         drop_memory_claims(function.op)
+    if list(results) != function.result_types:
+        argument_tags = [for_other_results(tags) for tags in argument_tags]
     attributes["function_type"] = signature
     written = {*function.clobberable, *function.donations.values()}
     argument_tags = [
@@ -66,7 +73,9 @@ def rebuild_call(
     operands, changed = list(call.operands), {}
     operands[at:at] = added
     if "arg_attrs" in call.attributes:
-        entries = list(call.attributes["arg_attrs"])
+        entries = [
+            ir.DictAttr.get(for_other_results(as_dict(e))) for e in call.attributes["arg_attrs"]
+        ]
         entries[at:at] = [ir.DictAttr.get({})] * len(added)
         changed["arg_attrs"] = ir.ArrayAttr.get(entries)
     if "res_attrs" in call.attributes:
@@ -81,7 +90,12 @@ def rebuild_call(
 
 def callers_emitter(call: ir.Operation, callee: Function) -> Emitter:
     """Computes, before `call`, expressions over the callee's arguments."""
-    return Emitter(Builder.before(call), dict(zip(callee.arguments, call.operands, strict=False)))
+    actuals = dict(zip(callee.arguments, call.operands, strict=False))
+    return Emitter(Builder.before(call), actuals, is_unguarded=_may_stop(callee))
+
+
+def _may_stop(function: Function) -> bool:
+    return bool(function.summary and function.summary.may_stop)
 
 
 def add_size_function(
@@ -109,7 +123,8 @@ def add_size_function(
     out_params = [argument for argument, tags in pairs if RESULT in tags]
     sizer = _Sizer(builder, function.name + RESULT_DIMS, list(block.arguments), out_params)
     renamed: Mapping[ir.Value, ir.Value] = dict(zip(inputs, block.arguments, strict=True))
-    builder.op("func.return", Emitter(builder, renamed, sizer.size_of).values(sizes))
+    emitter = Emitter(builder, renamed, sizer.size_of, is_unguarded=_may_stop(function))
+    builder.op("func.return", emitter.values(sizes))
 
 
 class _Sizer:

@@ -23,6 +23,7 @@ from pydps._mlir.ops import (
     attributes_of,
     blocks_of,
     defining_op,
+    integer,
     is_buffer,
     is_used,
     nested_ops,
@@ -109,8 +110,16 @@ def _tidy(ledger: Ledger, function: Function, users_allocations: set[ir.Value]) 
                 op.erase()
             elif is_new_allocation:
                 ledger.owed_frees.add(op.result)
+                _align_for_its_elements(op, function)
         elif name == "memref.copy" and _fills_new_allocation(op, users_allocations):
             ledger.fresh_copies |= {address_of(op)} - ledger.introduced
+
+
+def _align_for_its_elements(allocation: ir.Operation, function: Function) -> None:
+    """One-Shot gives each allocation 64 bytes of alignment, but a long vector needs more."""
+    needed = function.data_layout.needed_alignment(allocation.result.type.element_type)
+    if needed > getattr(allocation.attributes.get("alignment"), "value", needed):
+        allocation.attributes["alignment"] = integer(needed)
 
 
 def _fills_new_allocation(copy: ir.Operation, users_allocations: set[ir.Value]) -> bool:

@@ -17,6 +17,7 @@ from pydps._mlir.ops import (
     blocks_of,
     defining_op,
     is_tensor,
+    is_used,
     nested_ops,
     ops_in,
     rebuild,
@@ -196,8 +197,29 @@ def _fill(builder: Builder, value: ir.Value, empty: ir.Value) -> ir.Value:
     return fill.result
 
 
+def _generalize_map(op: ir.Operation) -> None:
+    """One-Shot takes it that no `linalg.map` reads its output, whatever the body does."""
+    (block,) = blocks_of(op)
+    if not (len(op.results) and is_used(list(block.arguments)[-1])):
+        return
+    rank, count = op.result.type.rank, len(op.operands)
+    identity = ir.AffineMapAttr.get(ir.AffineMap.get_identity(rank))
+    parallel = ir.Attribute.parse("#linalg.iterator_type<parallel>")
+    attributes = {
+        "indexing_maps": ir.ArrayAttr.get([identity] * count),
+        "iterator_types": ir.ArrayAttr.get([parallel] * rank),
+        "operandSegmentSizes": ir.DenseI32ArrayAttr.get([count - 1, 1]),
+    }
+    operands, types = list(op.operands), [op.result.type]
+    generic = Builder.before(op).op("linalg.generic", operands, types, attributes, regions=1)
+    block.append_to(generic.regions[0])
+    op.result.replace_all_uses_with(generic.result)
+    op.erase()
+
+
 _RESPELLINGS = {
     "bufferization.dealloc_tensor": _free_only_what_was_given,
+    "linalg.map": _generalize_map,
     "tensor.concat": _copy_parts,
     "tensor.pad": _decompose_pad,
 }

@@ -11,7 +11,7 @@ from mlir import ir
 
 from pydps._analysis.functions import Function
 from pydps._analysis.graphs import post_order
-from pydps._analysis.model import FREE, WRITE, Access, Kind, Model
+from pydps._analysis.model import FREE, USE, WRITE, Access, Kind, Model
 from pydps._analysis.order import Node, lifted, may_follow
 from pydps._analysis.program import Program
 from pydps._analysis.regions import are_disjoint
@@ -36,6 +36,8 @@ from pydps._stages.tensors.ops import (
     tensor_copy,
 )
 
+_KNOWN_EFFECTS = {MATERIALIZE: WRITE, "bufferization.dealloc": FREE, "gpu.dealloc": FREE}
+
 
 def settle_wrapped_buffers(program: Program, surveys: Mapping[Function, Survey]) -> None:
     functions = [
@@ -55,7 +57,7 @@ def settle_wrapped_buffers(program: Program, surveys: Mapping[Function, Survey])
         snapshots = [(wrapper, uses.snapshot_place(wrapper)) for wrapper in wrappers]
         for wrapper, place in snapshots:
             _settle(wrapper, place, [op for op in ops if op.name == MATERIALIZE])
-            if program.options.fuse_elementwise:
+            if program.options.fuse_elementwise and surveys[function].has_bufferizable_ops:
                 _read_where_used(wrapper.result)
         function.input_ops = nested_ops(function.op)
 
@@ -85,10 +87,15 @@ class _Uses:
             for root, _ in view.storage.backing()
             if root.kind not in (Kind.WORLD, Kind.UNKNOWN)
             for access in root.accesses
-            if access.effect & effect
-            and (access.node not in self._unknown or access.node.op.name == MATERIALIZE)
+            if self._effect_of(access) & effect
             and not (root is view.storage and are_disjoint(access.region, view.region))
         ]
+
+    def _effect_of(self, access: Access) -> int:
+        """What the op is known to do, where the model has only what it may do."""
+        if access.node not in self._unknown:
+            return access.effect
+        return _KNOWN_EFFECTS.get(access.node.op.name, USE)
 
     def reads(self, wrapper: ir.Operation) -> Iterator[tuple[Node, Node]]:
         """Each read, with the op that would make it a read of another tensor if it ran again."""

@@ -32,7 +32,17 @@ def protect_writes(ops: Iterable[ir.Operation], forms: Forms) -> list[ir.Operati
             op.operands[2] = screens[-1].result
         elif name == "tensor.parallel_insert_slice":
             _read_before_any_write(op)
+        elif _counts_in_memory(op) and forms.of(op.operands[0]).is_window:
+            whole = op.parent.operation if op.parent.name == "vector.mask" else op
+            op.operands[0] = tensor_copy(Builder.before(whole), op.operands[0])
     return screens
+
+
+def _counts_in_memory(op: ir.Operation) -> bool:
+    """Whether it, or the users of its result, would take a slice's buffer for contiguous."""
+    if op.name == "tensor.cast":
+        return bool(op.operands[0].type.has_rank and not op.result.type.has_rank)
+    return op.name == "vector.gather" and is_tensor(op.operands[0].type)
 
 
 def _protect_outputs(op: ir.Operation, forms: Forms) -> list[ir.Operation]:

@@ -103,6 +103,8 @@ def may_lose_elements(op: ir.Operation) -> bool:
     if not is_structured(op):
         return False
     elements = body(op).arguments
+    if op.name == "linalg.map" and len(op.results):
+        return not overwrites(op, len(op.operands) - 1)
     return any(
         not (overwrites(op, n) or is_empty_tensor(op.operands[n]) or uses_of(elements[n]))
         for n in range(len(op.operands) - len(op.results), len(elements))

@@ -67,3 +67,13 @@ func.func @one_row(%a: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %r = vector.transfer_write %v, %a[%c0, %c0] {in_bounds = [true]} : vector<2xf32>, tensor<2x2xf32>
   return %r : tensor<2x2xf32>
 }
+
+// >>> map_reads_its_output([1, 2, 3, 4], [10, 20, 30, 40])
+// [11.0, 22.0, 33.0, 44.0]
+func.func @map_reads_its_output(%a: tensor<4xf32>, %b: tensor<4xf32>) -> tensor<4xf32> {
+  %r = linalg.map ins(%a : tensor<4xf32>) outs(%b : tensor<4xf32>) (%x: f32, %y: f32) {
+    %z = arith.addf %x, %y : f32
+    linalg.yield %z : f32
+  }
+  return %r : tensor<4xf32>
+}

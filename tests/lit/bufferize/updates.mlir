@@ -202,3 +202,17 @@ func.func @pad_from_its_source(%a: !t) -> (!t, !t) {
   } : tensor<3xf32> to !t
   return %old, %new : !t, !t
 }
+
+// >>> forall_swaps([1, 2, 3, 4], [5, 6, 7, 8])
+// ([5.0, 6.0, 7.0, 8.0], [1.0, 2.0, 3.0, 4.0])
+func.func @forall_swaps(%a: tensor<4xf32>, %b: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
+  %r:2 = scf.forall (%i) in (4) shared_outs(%o = %a, %p = %b) -> (tensor<4xf32>, tensor<4xf32>) {
+    %s = tensor.extract_slice %o[%i] [1] [1] : tensor<4xf32> to tensor<1xf32>
+    %t = tensor.extract_slice %p[%i] [1] [1] : tensor<4xf32> to tensor<1xf32>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %s into %p[%i] [1] [1] : tensor<1xf32> into tensor<4xf32>
+      tensor.parallel_insert_slice %t into %o[%i] [1] [1] : tensor<1xf32> into tensor<4xf32>
+    }
+  }
+  return %r#0, %r#1 : tensor<4xf32>, tensor<4xf32>
+}

@@ -46,3 +46,21 @@ func.func @size_of_placed_buffer(%k: i32, %a: memref<8x8xf32>, %o: memref<8x8xf3
   }
   return
 }
+
+// affine.apply takes the size as a symbol, but not the loop's variable.
+// CHECK-LABEL: func.func @size_is_loop_variable(
+// CHECK-NOT: memref.alloc
+func.func @size_is_loop_variable(%a: memref<8xf32>, %o: memref<8xindex>) {
+  affine.for %i = 1 to 8 {
+    %t = memref.alloc(%i) : memref<?xf32>
+    %c0 = arith.constant 0 : index
+    %d = memref.dim %t, %c0 : memref<?xf32>
+    %e = affine.apply affine_map<()[s0] -> (s0 * 2)>()[%d]
+    affine.store %e, %o[%i] : memref<8xindex>
+    %s = memref.subview %a[0] [%i] [1] : memref<8xf32> to memref<?xf32, strided<[1]>>
+    linalg.add ins(%s, %s : memref<?xf32, strided<[1]>>, memref<?xf32, strided<[1]>>) outs(%t : memref<?xf32>)
+    memref.copy %t, %s : memref<?xf32> to memref<?xf32, strided<[1]>>
+    memref.dealloc %t : memref<?xf32>
+  }
+  return
+}

@@ -49,3 +49,54 @@ func.func @write_after_assert(%x: f32, %at: index, %o: memref<8xf32>) {
   memref.dealloc %t : memref<4xf32>
   return
 }
+
+// The stack must not grow with each round.
+// CHECK-LABEL: func.func @alloca_in_loop_of_blocks(
+// CHECK: cf.br
+// CHECK-NOT: memref.alloca
+func.func @alloca_in_loop_of_blocks(%x: f32, %o: memref<1024xf32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %t = memref.alloca() : memref<1024xf32>
+  cf.br ^loop(%c0 : index)
+^loop(%i: index):
+  %u = memref.alloc() : memref<1024xf32>
+  linalg.transpose ins(%o : memref<1024xf32>) outs(%t : memref<1024xf32>) permutation = [0]
+  memref.store %x, %t[%c0] : memref<1024xf32>
+  memref.copy %t, %u : memref<1024xf32> to memref<1024xf32>
+  linalg.fill ins(%x : f32) outs(%t : memref<1024xf32>)
+  linalg.add ins(%t, %o : memref<1024xf32>, memref<1024xf32>) outs(%t : memref<1024xf32>)
+  %p = memref.load %u[%c1] : memref<1024xf32>
+  %q = memref.load %t[%c1] : memref<1024xf32>
+  %s = arith.addf %p, %q : f32
+  memref.store %s, %o[%c0] : memref<1024xf32>
+  memref.dealloc %u : memref<1024xf32>
+  %j = arith.addi %i, %c1 : index
+  %more = arith.cmpi slt, %j, %n : index
+  cf.cond_br %more, ^loop(%j : index), ^end
+^end:
+  return
+}
+
+// The caller works out the size before the assert has run.
+// CHECK-LABEL: func.func @divides_after_assert(
+// CHECK: %[[SAFE:.*]] = arith.maxui %arg1
+// CHECK-NEXT: arith.divui %arg0, %[[SAFE]]
+// >>> divides_after_assert(8, 2, 5.0)
+// 5.0
+func.func private @parts(%n: index, %d: index, %x: f32) -> memref<?xf32> {
+  %c0 = arith.constant 0 : index
+  %ok = arith.cmpi ne, %d, %c0 : index
+  cf.assert %ok, "d is zero"
+  %s = arith.divui %n, %d : index
+  %t = memref.alloc(%s) : memref<?xf32>
+  linalg.fill ins(%x : f32) outs(%t : memref<?xf32>)
+  return %t : memref<?xf32>
+}
+func.func @divides_after_assert(%n: index, %d: index, %x: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %r = call @parts(%n, %d, %x) : (index, index, f32) -> memref<?xf32>
+  %v = memref.load %r[%c0] : memref<?xf32>
+  memref.dealloc %r : memref<?xf32>
+  return %v : f32
+}

@@ -34,3 +34,33 @@ func.func @calls_twice() -> f32 {
   %y = tensor.extract %r[%c0] : tensor<4xf32>
   return %y : f32
 }
+
+// CHECK-LABEL: func.func @result_is_dropped(
+// CHECK-NOT: llvm.returned
+func.func @result_is_dropped(%a: memref<4xf32> {llvm.returned}, %x: f32) -> memref<4xf32> {
+  linalg.fill ins(%x : f32) outs(%a : memref<4xf32>)
+  return %a : memref<4xf32>
+}
+
+// These two now read back what they compute in %o.
+// CHECK-LABEL: func.func @only_wrote(
+// CHECK-NOT: memory_effects
+func.func @only_wrote(%x: f32, %o: memref<4xf32>) attributes {memory_effects = #llvm.memory_effects<other = none, argMem = write, inaccessibleMem = none, errnoMem = none, targetMem0 = none, targetMem1 = none>} {
+  %t = memref.alloca() : memref<4xf32>
+  linalg.fill ins(%x : f32) outs(%t : memref<4xf32>)
+  linalg.add ins(%t, %t : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+  memref.copy %t, %o : memref<4xf32> to memref<4xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @argument_was_only_written(
+// CHECK-NOT: llvm.writeonly
+func.func @argument_was_only_written(%a: memref<4xf32>, %o: memref<4xf32> {llvm.writeonly}) {
+  %z = arith.constant 1.0 : f32
+  %t = memref.alloc() : memref<4xf32>
+  linalg.fill ins(%z : f32) outs(%t : memref<4xf32>)
+  linalg.add ins(%a, %t : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+  memref.copy %t, %o : memref<4xf32> to memref<4xf32>
+  memref.dealloc %t : memref<4xf32>
+  return
+}

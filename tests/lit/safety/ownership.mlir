@@ -82,3 +82,23 @@ func.func @captured_in_a_later_block(%a: tensor<4xf32>) -> i1 {
   %is_null = arith.cmpi eq, %address, %c0 : index
   return %is_null : i1
 }
+
+// A copy of the view would read what other iterations are writing.
+// CHECK-LABEL: func.func private @flat(
+// CHECK-SAME: -> memref<8xf32>
+func.func private @flat(%a: memref<2x4xf32>) -> memref<8xf32> {
+  %v = memref.collapse_shape %a [[0, 1]] : memref<2x4xf32> into memref<8xf32>
+  return %v : memref<8xf32>
+}
+func.func @view_in_parallel_loop(%a: memref<2x4xf32>) {
+  %c4 = arith.constant 4 : index
+  scf.forall (%i) in (8) {
+    %v = func.call @flat(%a) : (memref<2x4xf32>) -> memref<8xf32>
+    %x = memref.load %v[%i] : memref<8xf32>
+    %y = arith.addf %x, %x : f32
+    %r = arith.divui %i, %c4 : index
+    %c = arith.remui %i, %c4 : index
+    memref.store %y, %a[%r, %c] : memref<2x4xf32>
+  }
+  return
+}

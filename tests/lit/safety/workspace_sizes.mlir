@@ -93,3 +93,27 @@ func.func @unsigned_difference(%n: i32, %o: memref<1xf32>) {
   }
   return
 }
+
+// Outside its guard %n may be negative, and half of it huge.
+// CHECK-LABEL: func.func @unsigned_argument(
+// CHECK-SAME: memref<256xi8> {pydps.workspace}
+func.func @unsigned_argument(%n: index, %a: memref<64xf32>, %o: memref<64xf32>) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c1 = arith.constant 1 : index
+  %t = memref.alloc() : memref<64xf32>
+  linalg.add ins(%a, %a : memref<64xf32>, memref<64xf32>) outs(%t : memref<64xf32>)
+  %some = arith.cmpi sgt, %n, %c1 : index
+  scf.if %some {
+    %h = arith.divui %n, %c2 : index
+    %u = memref.alloc(%h) : memref<?xf32>
+    %x = memref.load %a[%c0] : memref<64xf32>
+    linalg.fill ins(%x : f32) outs(%u : memref<?xf32>)
+    %y = memref.load %u[%c0] : memref<?xf32>
+    memref.store %y, %t[%c1] : memref<64xf32>
+    memref.dealloc %u : memref<?xf32>
+  }
+  linalg.add ins(%t, %o : memref<64xf32>, memref<64xf32>) outs(%o : memref<64xf32>)
+  memref.dealloc %t : memref<64xf32>
+  return
+}
