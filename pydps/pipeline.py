@@ -101,6 +101,8 @@ def _mark(run: Run, program: Program, journal: Journal) -> None:
         # A size may have become provable. If a second run would find that, this one must.
         while _change_signatures(program, journal, _models_of(plans)):
             plans = place_allocations(program, journal, program.scan_all())
+        if _forget_spare_arguments(program):
+            plans = place_allocations(program, journal, program.scan_all())
         for shorten_lives in (split_all_lives, delay_initializers) if run.options.workspace else ():
             if shorten_lives(program, plans):
                 plans = place_allocations(program, journal, program.scan_all())
@@ -118,7 +120,8 @@ def _mark(run: Run, program: Program, journal: Journal) -> None:
         erase_tags(program.ledger)
         drop_claims_not_to_read(models)
         for model in models.values():
-            plan_frees(model, Marks(program.ledger))
+            for node in plan_frees(model, Marks(program.ledger)):
+                journal.note("may-leak", model.function, node)
 
 
 def _change_signatures(program: Program, journal: Journal, models: dict[Function, Model]) -> bool:
@@ -127,6 +130,14 @@ def _change_signatures(program: Program, journal: Journal, models: dict[Function
     outcomes = add_out_params(program, models)
     journal.record_results(outcomes)
     return any(outcome.changes_signature for outcome in outcomes.values())
+
+
+def _forget_spare_arguments(program: Program) -> bool:
+    """From now on, callers see what a callee does to a writable argument, not what it might do."""
+    callees = [each for each in program.functions if each.is_called and each.clobberable]
+    for callee in callees:
+        callee.clobberable = set()
+    return bool(callees)
 
 
 def _models_of(plans: dict[Function, Plan]) -> dict[Function, Model]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from mlir import ir
 
-from pydps._analysis.functions import Function
 from pydps._analysis.graphs import post_order
 from pydps._analysis.model import FREE, READ, USE, Kind, Query, View
 from pydps._analysis.order import Node
@@ -12,7 +11,7 @@ from pydps._analysis.reasons import Reason, Refusal
 from pydps._analysis.recorder import Reader, Recorder
 from pydps._analysis.regions import WHOLE
 from pydps._analysis.views import add_child
-from pydps._mlir.ops import is_buffer, uses_of
+from pydps._mlir.ops import defining_op, is_buffer, uses_of
 
 
 def _allocation(recorder: Recorder, node: Node) -> None:
@@ -81,8 +80,15 @@ def _dim(recorder: Recorder, node: Node) -> None:
     view, axis = recorder.view(node.op.operands[0], node), recorder.indices.of(node.op.operands[1])
     if isinstance(axis, int) and 0 <= axis < len(view.shape) and not node.scope.opaque_depth:
         view.storage.queries.append(Query(node, view.shape[axis]))
-    else:
-        recorder.operand(node, 0, USE)
+        return
+    recorder.operand(node, 0, USE)
+    # Such a size is an affine symbol only as long as its buffer is made where it is now.
+    if not isinstance(axis, int) and _feeds_affine_op(node.op.result):
+        recorder.capture(node, view)
+
+
+def _feeds_affine_op(size: ir.Value) -> bool:
+    return any(user.name.startswith("affine.") for user, _ in uses_of_number(size))
 
 
 def _poison(recorder: Recorder, node: Node) -> None:
@@ -92,22 +98,24 @@ def _poison(recorder: Recorder, node: Node) -> None:
 
 def _address(recorder: Recorder, node: Node) -> None:
     recorder.unknown_op(node)
-    recorder.model.stores_buffers |= _may_be_stored(node.op.result, recorder.model.function)
+    for user, number in uses_of_number(node.op.result):
+        if user.name == "llvm.inttoptr":
+            recorder.view(node.op.operands[0], node).storage.needs_identity = node
+        elif user.name.endswith(".store") and number == 0:
+            # MLIR's deallocation pipeline lists addresses in a local buffer, only to compare them.
+            target = defining_op(user.operands[1])
+            is_local = target is not None and target.name.startswith("memref.alloc")
+            recorder.model.stores_buffers |= not is_local
 
 
-def _may_be_stored(address: ir.Value, function: Function) -> bool:
-    """Whether the module may write the number to memory, or one that it computes from it."""
+def uses_of_number(number: ir.Value) -> list[tuple[ir.Operation, int]]:
+    """Those of the number, and of the numbers and pointers that are computed from it."""
 
     def computed_from(value: ir.Value) -> list[ir.Value]:
         users = (user for user, _ in uses_of(value) if not user.name.endswith(("cmpi", "load")))
         return [result for user in users for result in user.results]
 
-    return any(
-        (user.name.endswith("store") and number == 0)
-        or (user.name == "func.call" and (callee := function.callee_of(user)) and callee.has_body)
-        for value in post_order([address], computed_from)
-        for user, number in uses_of(value)
-    )
+    return [use for value in post_order([number], computed_from) for use in uses_of(value)]
 
 
 def _to_tensor(recorder: Recorder, node: Node) -> None:

@@ -37,6 +37,7 @@ from pydps._analysis.proposal import is_whole_temporary
 from pydps._analysis.reasons import Reason
 from pydps._analysis.regions import WHOLE
 from pydps._analysis.symbolic import at_most, leaves_of
+from pydps._mlir.layouts import memory_space_of
 from pydps._options import Options
 
 
@@ -146,6 +147,10 @@ def _connected(start: Storage, seen: set[Storage]) -> list[Storage]:
     return post_order([start], neighbors, seen)
 
 
+def _space_of(storage: Storage) -> str | None:
+    return memory_space_of(storage.view.value.type)
+
+
 def slot_place(carrier: Carrier) -> Node | None:
     """Before this op a slot can be allocated, if its sizes are known there."""
     if carrier.join.edges[0].successor is None:
@@ -213,7 +218,9 @@ class _Tangle:
         for storage in self._members:
             if storage.capture or (storage.pin and storage.pin.reason is not Reason.CARRIED):
                 return False
-            if storage.frees and not all(root.is_local for root, _ in storage.backing()):
+            roots = [root for root, _ in storage.backing()] if storage.frees else []
+            # A free through a cast to the default space is the only one that MLIR can lower.
+            if not all(root.is_local and _space_of(root) == _space_of(storage) for root in roots):
                 return False
         return True
 

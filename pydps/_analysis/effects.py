@@ -10,7 +10,7 @@ from mlir import ir
 from pydps._analysis.model import CERTAIN, OVERWRITE, READ, USE, WRITE, Access, View
 from pydps._analysis.order import Node
 from pydps._analysis.recorder import Recorder
-from pydps._analysis.regions import Span, narrowed
+from pydps._analysis.regions import WHOLE, Span, narrowed
 from pydps._analysis.symbolic import Expr, at_most
 from pydps._mlir.ops import is_buffer
 
@@ -73,7 +73,10 @@ def _vector(recorder: Recorder, access: Access, op: ir.Operation, number: int) -
     view.needs_unit_stride = access.node
     is_transfer = "permutation_map" in op.attributes
     rank = len(view.shape)
-    if vector.scalable or vector.element_type != view.value.type.element_type or vector.rank > rank:
+    element = view.value.type.element_type
+    # LLVM packs the lanes of such a vector into fewer bytes than its elements have.
+    is_packed = getattr(element, "width", 8) < 8
+    if vector.scalable or vector.element_type != element or vector.rank > rank or is_packed:
         _scattered(recorder, access, op, number)
         return
     sizes = [1] * rank
@@ -104,7 +107,7 @@ def _vector(recorder: Recorder, access: Access, op: ir.Operation, number: int) -
 def _scattered(recorder: Recorder, access: Access, op: ir.Operation, number: int) -> None:
     access.is_exact = False
     access.view.needs_type = access.node
-    if not (access.view.layout and access.view.layout.plain):
+    if not (access.view.layout and access.view.layout.plain and access.view.region == WHOLE):
         access.region = ()
         access.storage.needs_identity = access.node
 

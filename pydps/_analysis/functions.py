@@ -103,8 +103,8 @@ class Function:
     tensor_results: set[int] = field(default_factory=set)
     # Tensor results that are an argument, untouched.
     passed_through: dict[int, int] = field(default_factory=dict)
-    # A temporary has moved into a buffer that its callers can see.
-    hosts_temporaries: bool = False
+    # It copies its results out, or a temporary has moved into a buffer that its callers can see.
+    may_read_more: bool = False
 
     summary: Summary | None = None
     # How the calls in the module make pairs of its shared storage overlap.

@@ -21,6 +21,7 @@ from pydps._analysis.regions import WHOLE, are_same
 from pydps._analysis.routes import Route, retyping, route_between
 from pydps._analysis.speculation import always_fits, runs_whenever
 from pydps._mlir.layouts import memory_space_of
+from pydps._mlir.ops import shape_of
 
 _MAX_INITIALIZERS = 4
 
@@ -108,6 +109,12 @@ def home_fits_on_every_path(proposal: Proposal) -> Refusal | None:
     for access in proposal.accesses:
         if access.effect & (READ | WRITE) and not runs_whenever(model, node, access.node):
             return Refusal(Reason.CONDITIONAL, access.node)
+    # To make a view or a cast that does not fit is undefined, even if nothing uses it.
+    own, other, birth = proposal.own.view, proposal.other.view, proposal.birth
+    is_cast = shape_of(own.value.type) != shape_of(other.value.type)
+    is_made_early = is_cast or not other.is_defined_before(birth)
+    if is_made_early and not runs_whenever(model, node, birth):
+        return Refusal(Reason.CONDITIONAL, birth)
     return None
 
 

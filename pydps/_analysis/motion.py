@@ -50,6 +50,9 @@ class Motion:
         # What guards it may be a check that it fits on the stack, or that its size makes sense.
         if is_guarded and (storage.kind is Kind.STACK or not _has_real_sizes(allocation)):
             return True
+        # In a loop of blocks, the stack would grow with each round.
+        if storage.kind is Kind.STACK and target.scope.repeats and not place.scope.repeats:
+            return True
         return target.scope is not place.scope and _is_freed_with_its_scope(storage)
 
     def input_obstacle(self, inputs: Iterable[Input], source: Node, target: Node) -> Node | None:

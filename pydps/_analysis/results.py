@@ -202,7 +202,10 @@ def _sees_reference(model: Model, own: Outcome, site: CallSite, number: int) -> 
     is_callees_alone = all(root.view.place is site.node for root in roots)
     if any(storage.capture or storage.needs_identity for storage in family):
         return True
-    if _loses_alignment(model, family):
+    # A copy in another memory space could not be freed.
+    if _loses_alignment(model, family) or (
+        alias.view.value.type.memory_space and not is_callees_alone
+    ):
         return True
     if any(carrier.views[0].storage in family for carrier in model.carriers):
         return True

@@ -131,6 +131,8 @@ def _may_give_nonsense(recipe: Recipe, operands: tuple[Expr, ...]) -> bool:
     verb = recipe.name.removeprefix("arith.")
     if verb in _DIVISIONS and not (isinstance(operands[1], int) and operands[1] > 0):
         return True
+    if verb == "shli" and not isinstance(operands[1], int):
+        return True
     if verb in _UNSIGNED:
         # A number that a guard keeps from being negative is huge elsewhere. Widened, it at least
         # cannot make a size wrap around.

@@ -32,7 +32,6 @@ ENDING_OPS = frozenset(
         "scf.parallel",
         "scf.reduce",
         "scf.while",
-        "shape.assuming",
         "tensor.generate",
         "tensor.pad",
         "vector.mask",

@@ -59,7 +59,7 @@ def _materializations(
 
 
 def _last_uses_as_destination(tensor: ir.Value) -> Iterator[ir.Value]:
-    block = getattr(tensor.owner, "block", tensor.owner)
+    block = tensor.owner.operation.block
     uses = [use for use in _uses(tensor) if use[0].name != "tensor.dim"]
     for user, number in uses:
         update = _update_by(user, number)

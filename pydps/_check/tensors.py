@@ -66,12 +66,21 @@ def bufferize(module: ir.Module) -> set[ir.Operation]:
             op.attributes[_PROGRAMS_OWN] = ir.UnitAttr.get()
         elif name == "vector.mask" and any(map(is_tensor, op.results)):
             _drop_results(op)
+        elif name == "memref.global" and "constant" not in op.attributes:
+            _tell_from_constants(op)
     run_passes(module, "one-shot-bufferize{copy-before-write}")
     return {
         op
         for name, op in nested_ops(module.operation)
         if name == "memref.alloc" and _PROGRAMS_OWN not in op.attributes
     }
+
+
+def _tell_from_constants(variable: ir.Operation) -> None:
+    """For a constant, One-Shot takes any global with the same value and an alignment of 64."""
+    alignment = variable.attributes.get("alignment")
+    if alignment and alignment.value == 64:
+        variable.attributes["alignment"] = ir.IntegerAttr.get(alignment.type, 128)
 
 
 def _lower_to_linalg(module: ir.Module) -> None:
@@ -215,6 +224,12 @@ def _read_a_copy(op: ir.Operation) -> None:
         op.operands[0] = copy_of(op.operands[0], ir.InsertionPoint(whole))
 
 
+def _as_empty(poison: ir.Operation) -> None:
+    if is_tensor(poison.result) and poison.result.type.has_static_shape:
+        empty = create("tensor.empty", ir.InsertionPoint(poison), [], [poison.result.type])
+        replace_op(poison, empty.result)
+
+
 _RESPELLINGS: dict[str, Callable[[ir.Operation], None]] = {
     "bufferization.alloc_tensor": _forget_memory_space,
     "bufferization.dealloc_tensor": lambda op: op.erase(),
@@ -224,5 +239,6 @@ _RESPELLINGS: dict[str, Callable[[ir.Operation], None]] = {
     "func.constant": lambda op: op.result.set_type(buffer_type(op.result.type)),
     "tensor.cast": _read_a_copy,
     "tensor.parallel_insert_slice": _insert_a_copy,
+    "ub.poison": _as_empty,
     "vector.gather": _read_a_copy,
 }

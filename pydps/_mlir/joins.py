@@ -24,9 +24,24 @@ from pydps._mlir.ops import (
 
 BRANCHES = frozenset({"cf.br", "cf.cond_br", "cf.switch"})
 CHOICES = frozenset(
-    {"scf.if", "scf.index_switch", "affine.if", "scf.execute_region", "memref.alloca_scope"}
+    {
+        "affine.if",
+        "memref.alloca_scope",
+        "scf.execute_region",
+        "scf.if",
+        "scf.index_switch",
+        "shape.assuming",
+    }
 )
-YIELDS = frozenset({"affine.yield", "memref.alloca_scope.return", "scf.condition", "scf.yield"})
+YIELDS = frozenset(
+    {
+        "affine.yield",
+        "memref.alloca_scope.return",
+        "scf.condition",
+        "scf.yield",
+        "shape.assuming_yield",
+    }
+)
 COUNTED_LOOPS = frozenset({"scf.for", "affine.for"})
 
 

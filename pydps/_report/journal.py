@@ -24,8 +24,8 @@ _NOTES = {
     "copied-reference": "result {result} of @{function} may have been a reference to other "
     "memory, and is now a copy",
     "left-on-tensors": "@{function} stays on tensors, since its {type} cannot become a buffer",
-    "may-leak": "@{function} copies out a buffer that it used to return, and does not free it, "
-    "since it cannot tell who owns it",
+    "may-leak": "@{function} does not free a buffer that it copies out or makes for a tensor, "
+    "since it cannot tell who owns it or who still uses it",
     "pure-destination": "argument {argument} of @{function} is only overwritten, so the result "
     "is computed in it; mark it bufferization.writable = false to keep it unchanged",
 }

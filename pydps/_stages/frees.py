@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mlir import ir
 
+from pydps._analysis.buffers import uses_of_number
 from pydps._analysis.graphs import post_order
 from pydps._analysis.lifetimes import Lifetime, lifetime_of
 from pydps._analysis.model import Kind, Model, Storage
@@ -13,11 +14,12 @@ from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node, Scope
 from pydps._analysis.reasons import Reason
 from pydps._analysis.tasks import CONCURRENT_OPS, ends_in_its_block
-from pydps._mlir.joins import YIELDS, drop_arguments, split_edge
-from pydps._mlir.ops import Builder, after, is_tensor, terminator_of, uses_of
+from pydps._mlir.joins import BRANCHES, YIELDS, drop_arguments, split_edge
+from pydps._mlir.ops import Builder, after, is_buffer, is_tensor, terminator_of, uses_of
 from pydps._stages.marks import Marks
 from pydps._stages.moves import answer_queries, apply_motion
 
+_ADDRESS = "memref.extract_aligned_pointer_as_index"
 _KNOWN_DIALECTS = (
     "affine.", "arith.", "bufferization.", "func.", "linalg.", "memref.", "scf.", "vector.",
 )  # fmt: skip
@@ -33,7 +35,9 @@ _TERMINATORS = {
 }
 
 
-def plan_frees(model: Model, marks: Marks) -> None:
+def plan_frees(model: Model, marks: Marks) -> list[Node]:
+    """Returns the allocations of pydps's own that it cannot free, since others may keep them."""
+    leaks = []
     motion, sites, owed = Motion(model), _Sites(), marks.ledger.owed_frees
     wanted: list[tuple[Storage, Lifetime]] = []
     for storage in model.storages:
@@ -43,8 +47,11 @@ def plan_frees(model: Model, marks: Marks) -> None:
             continue
         value, birth = storage.view.value, storage.view.place
         if storage.pin:
-            if value in owed and not storage.frees and _dies_with_its_scope(model, storage):
-                wanted.append((storage, lifetime_of(storage, birth, to_end_of_scope=True)))
+            if value in owed and not storage.frees and _is_only_seen_by_others(storage):
+                if _dies_with_its_scope(model, storage):
+                    wanted.append((storage, lifetime_of(storage, birth, to_end_of_scope=True)))
+                else:
+                    leaks.append(birth)
             continue
         assert storage.birth is not None
         if storage.birth.scope is not birth.scope or storage.birth.work_before > birth.work_before:
@@ -63,6 +70,7 @@ def plan_frees(model: Model, marks: Marks) -> None:
     answer_queries(motion.stranded_queries, marks)
     marks.sweep()
     drop_arguments(sites.split_edges)
+    return leaks
 
 
 def _raise_out_of_loops(motion: Motion, storage: Storage, origin: ir.Block) -> None:
@@ -84,23 +92,35 @@ def _raise_out_of_loops(motion: Motion, storage: Storage, origin: ir.Block) -> N
         motion.hoist(view, target)
 
 
-def _dies_with_its_scope(model: Model, storage: Storage) -> bool:
-    """For a buffer that bufferization made, and that an op on tensors or an unknown op sees."""
+def _is_only_seen_by_others(storage: Storage) -> bool:
+    """Whether an op on tensors or an unknown op sees it, and nobody else is to free it."""
     assert storage.pin is not None
-    if storage.pin.reason not in (Reason.BEHIND_TENSOR, Reason.ESCAPES):
-        return False
-    family = storage.family()
-    if any(member.hand_overs or member.is_choice for member in family):
+    is_seen = storage.pin.reason in (Reason.BEHIND_TENSOR, Reason.ESCAPES)
+    return is_seen and not any(member.hand_overs for member in storage.family())
+
+
+def _dies_with_its_scope(model: Model, storage: Storage) -> bool:
+    if any(member.is_choice for member in storage.family()):
         return False
 
     def made_from(value: ir.Value) -> list[ir.Value]:
         results = (result for user, _ in uses_of(value) for result in user.results)
-        return [r for r in results if is_tensor(r.type) or isinstance(r.type, ir.MemRefType)]
+        return [result for result in results if is_tensor(result.type) or is_buffer(result.type)]
 
-    users = (
-        user for value in post_order([storage.view.value], made_from) for user, _ in uses_of(value)
+    uses = [use for value in post_order([storage.view.value], made_from) for use in uses_of(value)]
+    uses += [
+        use for user, _ in uses if user.name == _ADDRESS for use in uses_of_number(user.result)
+    ]
+    return all(
+        _is_done_in_scope(model, user, storage.view.place.scope)
+        and not _keeps_or_frees(user, number)
+        for user, number in uses
     )
-    return all(_is_done_in_scope(model, user, storage.view.place.scope) for user in users)
+
+
+def _keeps_or_frees(user: ir.Operation, operand: int) -> bool:
+    is_stored = user.name in ("affine.store", "llvm.store", "memref.store") and operand == 0
+    return is_stored or user.name in ("bufferization.dealloc", "gpu.dealloc")
 
 
 def _is_done_in_scope(model: Model, user: ir.Operation, scope: Scope) -> bool:
@@ -173,5 +193,6 @@ class _Sites:
         target = scope.successors[number].block
         if len(target.predecessors) == 1:
             return target
-        self.split_edges.append((scope.terminator.op, number))
+        if scope.terminator.op.name in BRANCHES:
+            self.split_edges.append((scope.terminator.op, number))
         return split_edge(scope.terminator.op, number).block

@@ -28,7 +28,7 @@ _MEMORY_CLAIMS = frozenset(
     }
 )
 # Of all that LLVM can be told about a result, these hold for the buffer that a caller gives for it.
-_TRUE_OF_OUT_PARAMS = ("llvm.dereferenceable", "llvm.noalias", "llvm.nonnull", "llvm.noundef")
+_TRUE_OF_OUT_PARAMS = ("llvm.noalias", "llvm.nonnull", "llvm.noundef")
 _NOT_WRITTEN = ("llvm.readnone", "llvm.readonly")
 _NOT_READ = ("llvm.readnone", "llvm.writeonly")
 
@@ -76,8 +76,8 @@ def drop_claims_not_to_read(models: Mapping[Function, Model]) -> None:
     for function, model in models.items():
         for site in model.calls:
             callers[site.callee].append(function)
-    hosts = [function for function in models if function.hosts_temporaries]
-    stale = set(post_order(hosts, callers.__getitem__))
+    readers = [function for function in models if function.may_read_more]
+    stale = set(post_order(readers, callers.__getitem__))
     calls = [
         site.node.op for model in models.values() for site in model.calls if site.callee in stale
     ]

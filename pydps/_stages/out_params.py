@@ -108,6 +108,7 @@ def _change_function(program: Program, model: Model, outcome: Outcome, position:
         for result in out_params
     ]
     function.out_params = dict(enumerate(outcome.out_params.values(), start=position))
+    function.may_read_more |= bool(out_params or function.donations)
     kept = outcome.kept
     for node in model.returns:
         _copy_results(program.ledger, model, node.op, out_params)

@@ -24,7 +24,7 @@ def apply_plan(plan: Plan, marks: Marks) -> None:
         if placement.required_alignment:
             _require_alignment(plan, *placement.required_alignment)
         if not all(root.is_local for root, _ in placement.allocation.storage.root().backing()):
-            plan.setting.model.function.hosts_temporaries = True
+            plan.setting.model.function.may_read_more = True
         motion.views[placement.allocation] = None
     apply_motion(motion, marks, dict(step for each in placements for step in each.steps))
     apply_types(motion.views, marks)

@@ -31,7 +31,6 @@ _BUFFERIZED_OPS = {
             ("bufferization", "to_buffer to_tensor"),
             ("linalg", "softmax"),
             ("scf", "forall while"),
-            ("shape", "assuming assuming_yield"),
             ("tensor", "cast collapse_shape concat dim empty expand_shape extract extract_slice"),
             ("tensor", "from_elements generate insert insert_slice pad parallel_insert_slice"),
             ("tensor", "rank reshape splat"),

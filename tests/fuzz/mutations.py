@@ -80,5 +80,5 @@ MUTATIONS: dict[str, Mutation] = {
     ),
     "parallel_source_is_read_first": _always(writes, "_read_before_any_write", None),
     "written_to_buffer_is_a_copy": _always(boundaries, "_may_be_written", False),
-    "wrapped_buffer_is_read_first": _always(wrapped_buffers._Uses, "snapshot_place", None),
+    "wrapped_buffer_is_read_first": _always(wrapped_buffers._Uses, "snapshot_places", {}),
 }

@@ -65,9 +65,8 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
             screens += protect_writes(ops, forms)
         boundaries.convert(function, ops, joins, forms)
     spelled = {function for function in functions if not function.is_left_on_tensors}
-    with _bodies_hidden(
-        [f for f, found in surveys.items() if found.has_tensors and f not in spelled]
-    ):
+    hidden = [f for f, found in surveys.items() if found.has_tensors and f not in spelled]
+    with _bodies_hidden(hidden), _variables_hidden(program.module):
         run_script(Script("one_shot"), program.module)
     program.find_new_symbols()  # Constants have become globals.
     for op in screens:
@@ -97,6 +96,23 @@ def _bodies_hidden(functions: list[Function]) -> Iterator[None]:
         del op.attributes["sym_visibility"]
         for name, attribute in attributes.items():
             op.attributes[name] = attribute
+
+
+@contextmanager
+def _variables_hidden(module: ir.Operation) -> Iterator[None]:
+    """For a constant, One-Shot takes any global of its value and alignment, even a variable."""
+    variables = [
+        (op, op.attributes["alignment"])
+        for op in ops_outside_functions(module)
+        if op.name == "memref.global"
+        and "alignment" in op.attributes
+        and "constant" not in op.attributes
+    ]
+    for op, _ in variables:
+        del op.attributes["alignment"]
+    yield
+    for op, alignment in variables:
+        op.attributes["alignment"] = alignment
 
 
 def _tidy(ledger: Ledger, function: Function, users_allocations: set[ir.Value]) -> None:

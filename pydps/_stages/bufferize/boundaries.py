@@ -150,6 +150,12 @@ class Boundaries:
                 continue
             if wanted.has_rank and (is_given_away or not _can_be_cast(buffer.type, wanted)):
                 buffer = copy_as(self._ledger, builder, buffer, wanted)
+            elif buffer.type.has_rank and not wanted.has_rank:
+                ranked = ir.MemRefType.get(
+                    buffer.type.shape, wanted.element_type, None, wanted.memory_space
+                )
+                if is_given_away or memory_space_of(buffer.type) != memory_space_of(wanted):
+                    buffer = copy_as(self._ledger, builder, buffer, ranked)
             to_buffer.result.replace_all_uses_with(builder.cast(buffer, wanted))
             to_buffer.erase()
 

@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import partial, reduce
-from itertools import accumulate
-from typing import Any
 
 from mlir import ir
 
 from pydps._analysis.functions import Function
-from pydps._mlir.layouts import Layout, plain_type, static, window_attributes
 from pydps._mlir.ops import (
-    DYNAMIC,
     Builder,
     blocks_of,
     defining_op,
@@ -23,11 +18,11 @@ from pydps._mlir.ops import (
     rebuild,
     terminator_of,
 )
-from pydps._stages.survey import TO_BUFFER, TO_TENSOR, Survey
-from pydps._stages.tensors.links import MATERIALIZE, origin_of
-
-# A number, or else the `ir.Value` that holds it.
-Size = Any
+from pydps._stages.bufferize.pads_and_concats import copy_parts, decompose_pad
+from pydps._stages.survey import TO_TENSOR, Survey
+from pydps._stages.tensors.arguments import read_tags, writability
+from pydps._stages.tensors.links import destination_index, origin_of, viewed
+from pydps._stages.tensors.ops import body, is_last_use, result_number
 
 
 def respell(ops: Iterable[ir.Operation]) -> None:
@@ -64,7 +59,7 @@ def _unmask(mask: ir.Operation) -> None:
 
 def _free_only_what_was_given(dealloc: ir.Operation) -> None:
     """Fresh buffers get their frees later. One that came from outside is freed as asked."""
-    origin = origin_of(dealloc.operands[0])
+    origin = _buffer_holder(dealloc.operands[0])
     maker = defining_op(origin)
     if maker is None and origin.owner.owner.operation.name == "func.func":
         dealloc.operands[0] = origin
@@ -75,126 +70,32 @@ def _free_only_what_was_given(dealloc: ir.Operation) -> None:
         dealloc.erase()
 
 
-def _copy_parts(concat: ir.Operation) -> None:
-    """Spell a concat as copies into windows of a new buffer.
-
-    One-Shot would add up all sizes anew for each offset, and give an empty last part a window that
-    does not verify.
-    """
-    builder, type_, axis = (
-        Builder.before(concat),
-        concat.result.type,
-        concat.attributes["dim"].value,
-    )
-    shapes = [_sizes_of(builder, part) for part in concat.operands]
-    offsets = list(accumulate((shape[axis] for shape in shapes), partial(_add, builder), initial=0))
-    sizes = [
-        min(along, key=lambda size: not isinstance(size, int))
-        for along in zip(*shapes, strict=True)
-    ]
-    sizes[axis] = offsets[-1]
-    dynamic = [
-        _as_value(builder, size) for size, n in zip(sizes, type_.shape, strict=True) if n == DYNAMIC
-    ]
-    buffer = builder.value(
-        TO_BUFFER, [builder.value("tensor.empty", dynamic, type_)], plain_type(type_)
-    )
-    for part, shape, offset in zip(concat.operands, shapes, offsets, strict=False):
-        if 0 not in (*part.type.shape, *type_.shape):
-            starts = [offset if n == axis else 0 for n in range(type_.rank)]
-            window = _window(builder, buffer, starts, shape)
-            builder.op(MATERIALIZE, [part, window], [], {"writable": ir.UnitAttr.get()})
-    whole = builder.value(TO_TENSOR, [buffer], type_, restrict=ir.UnitAttr.get())
-    concat.result.replace_all_uses_with(whole)
-    concat.erase()
+def _buffer_holder(tensor: ir.Value) -> ir.Value:
+    """The tensor in whose buffer this one was meant to be: through views, and allowed updates."""
+    origin, updates = origin_of(tensor), []
+    step = viewed(tensor)
+    while step != origin:
+        op = step.owner.operation
+        destination = op.operands[destination_index(op, result_number(step))]
+        updates.append((op, destination))
+        step = viewed(destination)
+    is_in_place = _is_writable(origin) and all(is_last_use(*update) for update in updates)
+    return origin if is_in_place else viewed(tensor)
 
 
-def _window(builder: Builder, buffer: ir.Value, starts: list[Size], sizes: list[Size]) -> ir.Value:
-    known_starts, known_sizes = (
-        [n if isinstance(n, int) else None for n in p] for p in (starts, sizes)
-    )
-    steps, whole = [1] * len(sizes), Layout.identity(list(map(static, buffer.type.shape)))
-    layout = whole.sliced(known_starts, known_sizes, steps, range(len(sizes)))
-    operands = [buffer, *(n for n in (*starts, *sizes) if not isinstance(n, int))]
-    attributes = window_attributes(known_starts, known_sizes, steps)
-    return builder.value("memref.subview", operands, layout.as_type(buffer.type), **attributes)
+def _is_writable(tensor: ir.Value) -> bool:
+    if (maker := defining_op(tensor)) is not None:
+        return maker.name == TO_TENSOR and "writable" in maker.attributes
+    function, number = tensor.owner.owner.operation, ir.BlockArgument(tensor).arg_number
+    is_argument = function.name == "func.func" and tensor.owner == body(function)
+    return is_argument and bool(writability(read_tags(function, number + 1)[number]))
 
 
-def _sizes_of(builder: Builder, tensor: ir.Value) -> list[Size]:
-    shape = enumerate(tensor.type.shape)
-    return [builder.dim(tensor, axis) if size == DYNAMIC else size for axis, size in shape]
-
-
-def _as_value(builder: Builder, size: Size) -> ir.Value:
-    return builder.index(size) if isinstance(size, int) else size
-
-
-def _add(builder: Builder, left: Size, right: Size) -> Size:
-    if isinstance(left, int) and isinstance(right, int):
-        return left + right
-    terms = [_as_value(builder, n) for n in (left, right) if not isinstance(n, int) or n]
-    return terms[0] if len(terms) == 1 else builder.value("arith.addi", terms, terms[0].type)
-
-
-def _decompose_pad(pad: ir.Operation) -> None:
-    """Spell a pad as a tensor of padding and an insert.
-
-    The padding can then move above the source's producer, which writes the interior directly.
-    MLIR's own rewrite aborts on a dynamic size that folds to a constant, and gives an empty source
-    a window that does not verify.
-    """
-    builder = Builder.before(pad)
-    source, *amounts = pad.operands
-    low = list(pad.attributes["static_low"])
-    dynamic_low = amounts[: low.count(DYNAMIC)]
-    lows, highs = (
-        [amounts.pop(0) if n == DYNAMIC else n for n in pad.attributes[f"static_{side}"]]
-        for side in ("low", "high")
-    )
-    type_ = pad.result.type
-    sizes = [
-        reduce(partial(_add, builder), (builder.dim(source, axis), lows[axis], highs[axis]))
-        for axis, size in enumerate(type_.shape)
-        if size == DYNAMIC
-    ]
-    filled = _padding(builder, pad, sizes)
-    window = window_attributes(
-        list(map(static, low)), list(map(static, source.type.shape)), [1] * len(low), buffers=2
-    )
-    operands = [source, filled, *dynamic_low, *builder.dynamic_sizes(source)]
-    if 0 not in source.type.shape:
-        filled = builder.value("tensor.insert_slice", operands, type_, **window)
-    pad.result.replace_all_uses_with(filled)
-    pad.erase()
-
-
-def _padding(builder: Builder, pad: ir.Operation, sizes: list[ir.Value]) -> ir.Value:
-    value = _padding_value(pad)
-    if value is not None:
-        return _fill(builder, value, builder.value("tensor.empty", sizes, pad.result.type))
-    generate = builder.op("tensor.generate", sizes, [pad.result.type], regions=1)
-    blocks_of(pad)[0].append_to(generate.regions[0])
-    return generate.result
-
-
-def _padding_value(pad: ir.Operation) -> ir.Value | None:
-    (block,) = blocks_of(pad)
-    *body, end = ops_in(block)
-    value = end.operands[0]
-    if value in list(block.arguments) or any(op.name != "arith.constant" for op in body):
-        return None
-    for op in body:
-        if op.result == value:
-            op.move_before(pad)
-    return value
-
-
-def _fill(builder: Builder, value: ir.Value, empty: ir.Value) -> ir.Value:
-    segments = {"operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 1])}
-    fill = builder.op("linalg.fill", [value, empty], [empty.type], segments, regions=1)
-    block = fill.regions[0].blocks.append(value.type, value.type, arg_locs=[fill.location] * 2)
-    Builder(ir.InsertionPoint(block), fill.location).op("linalg.yield", [block.arguments[0]])
-    return fill.result
+def _as_empty(poison: ir.Operation) -> None:
+    type_ = poison.result.type
+    if isinstance(type_, ir.RankedTensorType) and type_.has_static_shape:
+        poison.result.replace_all_uses_with(Builder.before(poison).value("tensor.empty", [], type_))
+        poison.erase()
 
 
 def _generalize_map(op: ir.Operation) -> None:
@@ -220,6 +121,7 @@ def _generalize_map(op: ir.Operation) -> None:
 _RESPELLINGS = {
     "bufferization.dealloc_tensor": _free_only_what_was_given,
     "linalg.map": _generalize_map,
-    "tensor.concat": _copy_parts,
-    "tensor.pad": _decompose_pad,
+    "tensor.concat": copy_parts,
+    "tensor.pad": decompose_pad,
+    "ub.poison": _as_empty,
 }

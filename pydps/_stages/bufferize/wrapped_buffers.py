@@ -6,35 +6,35 @@ As in MLIR's bufferization, such a tensor *is* the buffer: a use sees the stores
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import reduce
 
 from mlir import ir
 
 from pydps._analysis.functions import Function
 from pydps._analysis.graphs import post_order
 from pydps._analysis.model import FREE, USE, WRITE, Access, Kind, Model
-from pydps._analysis.order import Node, lifted, may_follow
+from pydps._analysis.order import Node, dominates, lifted, may_follow, meet, outside_loops
 from pydps._analysis.program import Program
 from pydps._analysis.regions import are_disjoint
 from pydps._errors import Error
 from pydps._mlir.diagnostics import format_diagnostic
 from pydps._mlir.joins import all_joins
-from pydps._mlir.ops import Builder, address_of, after, defining_op, is_tensor, nested_ops, uses_of
-from pydps._stages.bufferize.forms import Form
+from pydps._mlir.ops import Builder, address_of, is_tensor, nested_ops, uses_of
+from pydps._stages.bufferize.lent_buffers import is_lent, updates_of, write_through
 from pydps._stages.survey import TO_BUFFER, TO_TENSOR, Survey
 from pydps._stages.tensors.links import (
     MATERIALIZE,
-    VIEW_OPS,
-    destination_index,
     makes_new_buffer,
-    origin_of,
 )
 from pydps._stages.tensors.ops import (
     ALLOC_TENSOR,
     data_uses,
-    is_last_use,
     is_ranked_tensor,
     tensor_copy,
 )
+
+# For each place at which a buffer is copied, the uses of its tensor that read that copy.
+Places = dict[Node, list[tuple[ir.Operation, int]]]
 
 _KNOWN_EFFECTS = {MATERIALIZE: WRITE, "bufferization.dealloc": FREE, "gpu.dealloc": FREE}
 
@@ -50,14 +50,15 @@ def settle_wrapped_buffers(program: Program, surveys: Mapping[Function, Survey])
     for function in functions:
         ops = function.input_ops
         wrappers = [op for op in ops if op.name == TO_TENSOR and is_ranked_tensor(op.result)]
-        uses = _Uses(models[function])
+        uses = _Uses(program, models[function])
         for wrapper in wrappers:
             if "restrict" not in wrapper.attributes:
                 _refuse_two_readings(program, uses, wrapper)
-        snapshots = [(wrapper, uses.snapshot_place(wrapper)) for wrapper in wrappers]
-        for wrapper, place in snapshots:
-            _settle(wrapper, place, [op for op in ops if op.name == MATERIALIZE])
-            if program.options.fuse_elementwise and surveys[function].has_bufferizable_ops:
+        snapshots = [(wrapper, uses.snapshot_places(wrapper)) for wrapper in wrappers]
+        may_fuse = program.options.fuse_elementwise and surveys[function].has_bufferizable_ops
+        for wrapper, places in snapshots:
+            _settle(program, wrapper, places)
+            if may_fuse and not places:
                 _read_where_used(wrapper.result)
         function.input_ops = nested_ops(function.op)
 
@@ -65,8 +66,8 @@ def settle_wrapped_buffers(program: Program, surveys: Mapping[Function, Survey])
 class _Uses:
     """Who reads a wrapped buffer through its tensor, and who changes it directly."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, program: Program, model: Model) -> None:
+        self._program, self._model = program, model
         self._receivers = {
             (address_of(edge.op), edge.operand): join.receivers
             for join in all_joins(model.function.input_ops)
@@ -118,21 +119,40 @@ class _Uses:
                 names += [r for r in user.results if is_tensor(r.type) and not makes_new_buffer(r)]
         return names
 
-    def snapshot_place(self, wrapper: ir.Operation) -> ir.Operation | None:
-        """Where to copy the buffer, if a read of the tensor could not do without a copy."""
+    def snapshot_places(self, wrapper: ir.Operation) -> Places:
+        """Where to copy the buffer for each use, if the tensor could not do without a copy."""
         made, reads = self.node_of(wrapper), list(self.reads(wrapper))
-        ends = [
-            free.node
-            for free in self.changes(wrapper, FREE)
-            if any(may_follow(read, free.node, since) for read, since in reads)
+        frees = [free.node for free in self.changes(wrapper, FREE)]
+        stores = [write.node for write in self.changes(wrapper, WRITE)]
+        is_freed = any(may_follow(read, free, since) for free in frees for read, since in reads)
+        if not (is_freed or is_lent(wrapper) or any(read in stores for read, _ in reads)):
+            return {}
+        users = {use: self._holder(use[0], made) for use in data_uses(wrapper.result)}
+        latest = [
+            reduce(meet, (free for free in frees if may_follow(user, free, made)), user)
+            for user in users.values()
         ]
-        written = {write.node for write in self.changes(wrapper, WRITE)}
-        if not ends and written.isdisjoint(read for read, _ in reads) and not _is_lent(wrapper):
-            return None
-        users = [self.node_of(user) for user, _ in data_uses(wrapper.result)]
-        later = [lifted(node, made.scope.depth) for node in users + ends]
-        in_block = [n for n in later if n.scope is made.scope and n.position > made.position]
-        return min([*in_block, made.scope.terminator], key=lambda node: node.position).op
+        if latest and is_lent(wrapper) and updates_of(wrapper):
+            return {outside_loops(reduce(meet, latest), made): list(users)}
+        places: Places = {}
+        for use, own in sorted(zip(users, latest, strict=True), key=lambda pair: pair[1].position):
+            for store in stores if own is not users[use] else ():
+                if may_follow(store, own, made) and may_follow(users[use], store, own):
+                    raise _refusal(
+                        self._program,
+                        (store, "error", f"'{store.op.name}' changes a buffer that is then freed"),
+                        (users[use], "note", "its tensor is used here; free the buffer after that"),
+                    )
+            place = next((earlier for earlier in places if dominates(earlier, own)), own)
+            places.setdefault(place, []).append(use)
+        return places
+
+    def _holder(self, user: ir.Operation, made: Node) -> Node:
+        """The innermost op around `user` before which a copy can stand, and runs in time."""
+        node = self.node_of(_outermost(user))
+        while node.scope.opaque_depth > made.scope.depth:
+            node = lifted(node, node.scope.depth - 1)
+        return node
 
 
 _EXITS = ("yield", "condition", "br", "switch", "return")
@@ -151,86 +171,64 @@ def _refuse_two_readings(program: Program, uses: _Uses, wrapper: ir.Operation) -
             if earlier is not store and may_follow(store, earlier, since)
         )
         for earlier, later in pairs:
-            lines = [
-                (store, "error", f"'{store.op.name}' changes a buffer between uses of its tensor"),
-                (made, "note", "the tensor is made here; make one after the change, or of a copy"),
-                (earlier, "note", "it is used here, before the change"),
-                (later, "note", "it is used here, after the change"),
-            ]
-            raise Error(
-                "\n".join(
-                    format_diagnostic(program.locate(node.op.location), level, message)
-                    for node, level, message in lines
+            if not _is_next_rounds_tensor(made, store, later):
+                raise _refusal(
+                    program,
+                    (
+                        store,
+                        "error",
+                        f"'{store.op.name}' changes a buffer between uses of its tensor",
+                    ),
+                    (
+                        made,
+                        "note",
+                        "the tensor is made here; make one after the change, or of a copy",
+                    ),
+                    (earlier, "note", "it is used here, before the change"),
+                    (later, "note", "it is used here, after the change"),
                 )
-            )
 
 
-def _is_lent(wrapper: ir.Operation) -> bool:
-    return "restrict" in wrapper.attributes and "writable" in wrapper.attributes
+def _is_next_rounds_tensor(made: Node, store: Node, read: Node) -> bool:
+    """Whether a loop's body stores and then yields a new tensor, which is all that `read` sees."""
+    scope = made.scope
+    is_yielded = scope.repeats and any(
+        user == scope.terminator.op for user, _ in uses_of(made.op.result)
+    )
+    is_before = scope.contains(store) and store.position < made.position
+    return is_yielded and is_before and not store.position < read.position <= scope.terminator.end
 
 
-def _settle(
-    wrapper: ir.Operation, place: ir.Operation | None, materializations: list[ir.Operation]
-) -> None:
-    """Have the tensor's users read a copy made at `place`, and update a lent buffer as asked."""
-    if place is None:
-        return
-    tensor, users = wrapper.result, data_uses(wrapper.result)
-    if _is_lent(wrapper):
-        updates = [op.result for op in materializations if _lands_in(op, tensor)]
-        last = _last_update(tensor)
-        updates += [last] if last != tensor and last not in updates else []
-        for update in updates:
-            _write_through(update, tensor)
-        # Writing through its own buffer is how a lent tensor is meant to change.
-        users = [(user, number) for user, number in users if user.name != TO_BUFFER]
-    copy = tensor_copy(Builder.before(place), tensor)
-    for user, number in users:
-        user.operands[number] = copy
+def _refusal(program: Program, *lines: tuple[Node, str, str]) -> Error:
+    return Error(
+        "\n".join(
+            format_diagnostic(program.locate(node.op.location), level, message)
+            for node, level, message in lines
+        )
+    )
+
+
+def _settle(program: Program, wrapper: ir.Operation, places: Places) -> None:
+    """Have the tensor's users read copies, and update a lent buffer as asked."""
+    tensor, lends = wrapper.result, is_lent(wrapper)
+    for update in updates_of(wrapper) if places and lends else ():
+        write_through(program, update, tensor)
+    for place, uses in places.items():
+        copy = tensor_copy(Builder.before(place.op), tensor)
+        for user, number in uses:
+            # Writing through its own buffer is how a lent tensor is meant to change.
+            if not (lends and user.name == TO_BUFFER):
+                user.operands[number] = copy
 
 
 def _read_where_used(tensor: ir.Value) -> None:
     """Fusion may move a read of a tensor past a store to its buffer, but it moves no copy."""
     for user, number in data_uses(tensor):
         if user.name not in (ALLOC_TENSOR, TO_BUFFER) and not len(user.successors):
-            is_enclosed = user.parent.name in ("scf.forall.in_parallel", "vector.mask")
-            place = user.parent.operation if is_enclosed else user
-            user.operands[number] = tensor_copy(Builder.before(place), tensor)
+            user.operands[number] = tensor_copy(Builder.before(_outermost(user)), tensor)
 
 
-def _lands_in(materialization: ir.Operation, lent: ir.Value) -> bool:
-    return bool(len(materialization.results) and origin_of(materialization.result) == lent)
-
-
-def _last_update(tensor: ir.Value) -> ir.Value:
-    """Follow the ops that take the tensor as their destination, and are the last to use it."""
-    while True:
-        updates = [
-            result
-            for user, number in uses_of(tensor)
-            for n, result in enumerate(user.results)
-            if destination_index(user, n) == number and is_last_use(user, tensor)
-        ]
-        if not updates:
-            return tensor
-        tensor = updates[0]
-
-
-def _write_through(update: ir.Value, lent: ir.Value) -> None:
-    """Copy `update` to the part of the lent buffer that it is an update of."""
-    views, value = [], update
-    while value != lent and (op := defining_op(value)) is not None:
-        views += [op] if op.name in VIEW_OPS else []
-        number = (
-            0 if op.name in VIEW_OPS else destination_index(op, ir.OpResult(value).result_number)
-        )
-        value = op.operands[number]
-    op = update.owner.operation
-    builder, buffer = Builder(after(op), op.location), lent.owner.operation.operands[0]
-    if views:
-        for view in reversed(views):
-            clone = builder.clone(view)
-            clone.operands[0], value = value, clone.result
-        wanted = Form(buffer.type.memory_space, is_window=True).as_type(value.type)
-        buffer = builder.value(TO_BUFFER, [value], wanted, read_only=ir.UnitAttr.get())
-    builder.op(MATERIALIZE, [update, buffer], [], {"writable": ir.UnitAttr.get()})
+def _outermost(op: ir.Operation) -> ir.Operation:
+    """No other op may stand in these regions."""
+    is_enclosed = op.parent.name in ("scf.forall.in_parallel", "vector.mask")
+    return op.parent.operation if is_enclosed else op

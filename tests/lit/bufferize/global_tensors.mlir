@@ -29,3 +29,15 @@ func.func @update_row(%row: tensor<2xf32>, %at: index) -> f32 {
   %first = tensor.extract %new[%c0, %c0] : tensor<4x2xf32>
   return %first : f32
 }
+
+// The constant must not share the variable that starts with its value.
+// >>> constant_like_a_variable(5.0)
+// [0.0, 0.0, 0.0, 0.0]
+memref.global "private" @state : memref<4xf32> = dense<0.0> {alignment = 64 : i64}
+func.func @constant_like_a_variable(%x: f32) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %m = memref.get_global @state : memref<4xf32>
+  memref.store %x, %m[%c0] : memref<4xf32>
+  %zero = arith.constant dense<0.0> : tensor<4xf32>
+  return %zero : tensor<4xf32>
+}

@@ -41,3 +41,38 @@ func.func @yield_from_outside(%a: tensor<2xf32>, %b: tensor<2xf32>, %n: index) -
   %x = tensor.extract %r[%c0] : tensor<2xf32>
   return %x : f32
 }
+
+// CHECK-LABEL: func.func @starts_from_poison(
+// CHECK-NOT: {{tensor|memref.alloc}}
+// CHECK: return
+// >>> starts_from_poison(3.0, 0)
+// [3.0, 3.0, 3.0, 3.0]
+func.func @starts_from_poison(%x: f32, %n: index) -> (tensor<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %p = ub.poison : tensor<4xf32>
+  %l = scf.for %i = %c0 to %c4 step %c1 iter_args(%t = %p) -> tensor<4xf32> {
+    %b = tensor.insert %x into %t[%i] : tensor<4xf32>
+    scf.yield %b : tensor<4xf32>
+  }
+  return %l : tensor<4xf32>
+}
+
+// The callee may overwrite its first argument, but does not.
+// CHECK-LABEL: func.func @recursion(
+// CHECK-NOT: memref.alloc
+// >>> recursion([1, 1, 1, 1], [2, 2, 2, 2], 1)
+// [3.0, 3.0, 3.0, 3.0]
+func.func @recursion(%a: tensor<4xf32> {bufferization.writable = true}, %b: tensor<4xf32>, %n: index) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %z = arith.cmpi eq, %n, %c0 : index
+  %r = scf.if %z -> tensor<4xf32> { scf.yield %a : tensor<4xf32> } else {
+    %m = arith.subi %n, %c1 : index
+    %s = func.call @recursion(%b, %a, %m) : (tensor<4xf32>, tensor<4xf32>, index) -> tensor<4xf32>
+    %t = arith.addf %s, %a : tensor<4xf32>
+    scf.yield %t : tensor<4xf32>
+  }
+  return %r : tensor<4xf32>
+}

@@ -134,3 +134,21 @@ func.func @buffer_per_iteration(%a: tensor<8x4xf32>, %o: memref<8xf32>) {
   }
   return
 }
+
+// The body is in bounds only outside the source.
+// CHECK-LABEL: func.func @wrap_around(
+// CHECK: scf.if
+// CHECK: else
+// CHECK-NEXT: arith.subi
+// >>> wrap_around([1, 2, 3, 4])
+// [1.0, 2.0, 3.0, 4.0, 1.0, 2.0]
+func.func @wrap_around(%a: tensor<4xf32>) -> tensor<6xf32> {
+  %c4 = arith.constant 4 : index
+  %r = tensor.pad %a low[0] high[2] {
+  ^bb0(%i: index):
+    %j = arith.subi %i, %c4 : index
+    %v = tensor.extract %a[%j] : tensor<4xf32>
+    tensor.yield %v : f32
+  } : tensor<4xf32> to tensor<6xf32>
+  return %r : tensor<6xf32>
+}

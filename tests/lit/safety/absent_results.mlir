@@ -68,7 +68,7 @@ func.func @make(%x: f32) -> memref<4xf32> {
   llvm.store %i, %g : i64, !llvm.ptr
   return %t : memref<4xf32>
 }
-func.func @peek() -> f32 {
+func.func private @peek() -> f32 {
   %g = llvm.mlir.addressof @kept : !llvm.ptr
   %p = llvm.load %g : !llvm.ptr -> !llvm.ptr
   %v = llvm.load %p : !llvm.ptr -> f32

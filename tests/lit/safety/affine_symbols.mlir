@@ -50,6 +50,7 @@ func.func @size_of_placed_buffer(%k: i32, %a: memref<8x8xf32>, %o: memref<8x8xf3
 // affine.apply takes the size as a symbol, but not the loop's variable.
 // CHECK-LABEL: func.func @size_is_loop_variable(
 // CHECK-NOT: memref.alloc
+// CHECK: return
 func.func @size_is_loop_variable(%a: memref<8xf32>, %o: memref<8xindex>) {
   affine.for %i = 1 to 8 {
     %t = memref.alloc(%i) : memref<?xf32>
@@ -62,5 +63,24 @@ func.func @size_is_loop_variable(%a: memref<8xf32>, %o: memref<8xindex>) {
     memref.copy %t, %s : memref<?xf32> to memref<?xf32, strided<[1]>>
     memref.dealloc %t : memref<?xf32>
   }
+  return
+}
+
+// The size is a symbol only while %t is made outside the branch.
+func.func @size_of_unknown_axis(%a: memref<4x4xf32>, %c: i1, %k: index, %m: index) {
+  %t = memref.alloc(%m, %m) : memref<?x?xf32>
+  %x = arith.constant 1.0 : f32
+  scf.if %c {
+    linalg.fill ins(%x : f32) outs(%t : memref<?x?xf32>)
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %axis = arith.remui %k, %c1 : index
+    %d = memref.dim %t, %axis : memref<?x?xf32>
+    affine.for %i = 0 to %d {
+      %v = affine.load %t[%i, 0] : memref<?x?xf32>
+      affine.store %v, %a[0, 0] : memref<4x4xf32>
+    }
+  }
+  memref.dealloc %t : memref<?x?xf32>
   return
 }

@@ -16,3 +16,16 @@ func.func @unreachable(%a: memref<4xf32>, %o: memref<4xf32>) {
   memref.copy %r, %o : memref<4xf32> to memref<4xf32>
   return
 }
+
+// Two edges of the switch need a dealloc.
+func.func @llvm_switch(%a: memref<4xf32>, %c: i32, %x: f32) -> f32 {
+  %t = memref.alloc() : memref<4xf32>
+  linalg.exp ins(%a : memref<4xf32>) outs(%t : memref<4xf32>)
+  llvm.switch %c : i32, ^end(%x : f32) [ 0: ^use, 1: ^end(%x : f32) ]
+^use:
+  linalg.add ins(%a, %t : memref<4xf32>, memref<4xf32>) outs(%a : memref<4xf32>)
+  llvm.br ^end(%x : f32)
+^end(%r: f32):
+  memref.dealloc %t : memref<4xf32>
+  return %r : f32
+}

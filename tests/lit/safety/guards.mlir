@@ -100,3 +100,70 @@ func.func @divides_after_assert(%n: index, %d: index, %x: f32) -> f32 {
   memref.dealloc %r : memref<?xf32>
   return %v : f32
 }
+
+// CHECK-LABEL: func.func @alloca_after_loop_of_blocks(
+// CHECK: ^bb3:
+// CHECK-NEXT: memref.alloca
+func.func @alloca_after_loop_of_blocks(%x: f32, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  cf.br ^loop(%c0 : index)
+^loop(%i: index):
+  %t = memref.alloc() : memref<1024xf32>
+  linalg.fill ins(%x : f32) outs(%t : memref<1024xf32>)
+  memref.store %x, %t[%c0] : memref<1024xf32>
+  %j = arith.addi %i, %c1 : index
+  %more = arith.cmpi slt, %j, %n : index
+  cf.cond_br %more, ^again, ^end
+^again:
+  memref.dealloc %t : memref<1024xf32>
+  cf.br ^loop(%j : index)
+^end:
+  %h = memref.alloca() : memref<1024xf32>
+  memref.copy %t, %h : memref<1024xf32> to memref<1024xf32>
+  memref.dealloc %t : memref<1024xf32>
+  %y = memref.load %h[%c0] : memref<1024xf32>
+  memref.store %y, %h[%c1] {alignment = 4} : memref<1024xf32>
+  %p = memref.extract_aligned_pointer_as_index %h : memref<1024xf32> -> index
+  return
+}
+
+// CHECK-LABEL: func.func @cast_under_its_guard(
+// CHECK-NOT: memref.cast
+// CHECK: scf.if
+func.func @cast_under_its_guard(%a: memref<?xf32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %t = memref.alloc() : memref<4xf32>
+  %d = memref.dim %a, %c0 : memref<?xf32>
+  %fits = arith.cmpi eq, %d, %c4 : index
+  scf.for %i = %c0 to %n step %c1 {
+    scf.if %fits {
+      %v = memref.cast %a : memref<?xf32> to memref<4xf32>
+      linalg.add ins(%v, %v : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+      memref.copy %t, %v : memref<4xf32> to memref<4xf32>
+    }
+  }
+  memref.dealloc %t : memref<4xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @subview_in_a_loop_that_may_be_empty(
+// CHECK-NOT: memref.subview
+// CHECK: scf.for
+func.func @subview_in_a_loop_that_may_be_empty(%a: memref<?xf32>, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %t = memref.alloc() : memref<4xf32>
+  %d = memref.dim %a, %c0 : memref<?xf32>
+  %n = arith.divui %d, %c4 : index
+  scf.for %i = %c0 to %n step %c1 {
+    %v = memref.subview %a[0] [4] [1] : memref<?xf32> to memref<4xf32, strided<[1]>>
+    linalg.add ins(%v, %v : memref<4xf32, strided<[1]>>, memref<4xf32, strided<[1]>>) outs(%t : memref<4xf32>)
+    memref.copy %t, %v : memref<4xf32> to memref<4xf32, strided<[1]>>
+  }
+  memref.dealloc %t : memref<4xf32>
+  return
+}

@@ -64,3 +64,19 @@ func.func @argument_was_only_written(%a: memref<4xf32>, %o: memref<4xf32> {llvm.
   memref.dealloc %t : memref<4xf32>
   return
 }
+
+// CHECK-LABEL: func.func @now_copied(
+// CHECK-NOT: llvm.readnone
+func.func @now_copied(%a: memref<4xf32> {llvm.readnone}) -> memref<2x2xf32> {
+  %v = memref.expand_shape %a [[0, 1]] output_shape [2, 2] : memref<4xf32> into memref<2x2xf32>
+  return %v : memref<2x2xf32>
+}
+
+// CHECK-LABEL: func.func @was_a_window(
+// CHECK-NOT: llvm.dereferenceable
+func.func @was_a_window(%x: f32) -> (memref<4xf32> {llvm.dereferenceable = 32 : i64}) {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.fill ins(%x : f32) outs(%t : memref<8xf32>)
+  %v = memref.reinterpret_cast %t to offset: [0], sizes: [4], strides: [1] : memref<8xf32> to memref<4xf32>
+  return %v : memref<4xf32>
+}

@@ -117,3 +117,29 @@ func.func @unsigned_argument(%n: index, %a: memref<64xf32>, %o: memref<64xf32>) 
   memref.dealloc %t : memref<64xf32>
   return
 }
+
+// CHECK-LABEL: func.func @guarded_shift(
+// CHECK-NOT: pydps.workspace
+// CHECK: scf.if
+func.func private @sized(%x: f32, %n: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %t = memref.alloc(%n) : memref<?xf32>
+  linalg.fill ins(%x : f32) outs(%t : memref<?xf32>)
+  %v = memref.load %t[%c0] : memref<?xf32>
+  %w = arith.addf %v, %v : f32
+  memref.dealloc %t : memref<?xf32>
+  return %w : f32
+}
+func.func @guarded_shift(%x: f32, %k: index) -> f32 {
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %small = arith.cmpi ult, %k, %c8 : index
+  %r = scf.if %small -> f32 {
+    %n = arith.shli %c1, %k : index
+    %v = func.call @sized(%x, %n) : (f32, index) -> f32
+    scf.yield %v : f32
+  } else {
+    scf.yield %x : f32
+  }
+  return %r : f32
+}

@@ -231,3 +231,15 @@ func.func @passthrough() -> memref<4xf32> attributes {passthrough = ["readonly"]
   %t = memref.alloc() : memref<4xf32>
   return %t : memref<4xf32>
 }
+
+// -----
+
+// CHECK: remark: pydps script refuses this: MLIR may take this mutable global for a constant
+memref.global "private" @state : memref<4xf32> = dense<0.0> {alignment = 64 : i64}
+func.func @constant_like_a_variable(%x: f32) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %m = memref.get_global @state : memref<4xf32>
+  memref.store %x, %m[%c0] : memref<4xf32>
+  %zero = arith.constant dense<0.0> : tensor<4xf32>
+  return %zero : tensor<4xf32>
+}
