@@ -94,6 +94,8 @@ class Function:
     is_left_on_tensors: bool = False
     read_only: set[int] = field(default_factory=set)
     clobberable: set[int] = field(default_factory=set)
+    # The tensor arguments that it may free, or have a callee free.
+    freed_tensors: set[int] = field(default_factory=set)
     # The out-params that this run added, each with its dynamic sizes.
     out_params: dict[int, list[Expr]] = field(default_factory=dict)
     # For each result that is to be computed in an argument, that argument.

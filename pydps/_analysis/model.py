@@ -359,6 +359,8 @@ class Model:
     carriers: list[Carrier] = field(default_factory=list)
     calls: list[CallSite] = field(default_factory=list)
     returns: list[Node] = field(default_factory=list)
+    # The linalg ops whose bodies do more than compute, load and store.
+    intricate_bodies: list[Node] = field(default_factory=list)
     # Allocations and copies of a kind that the model does not describe.
     left_alone: list[Node] = field(default_factory=list)
     # The ops that the run may not get past, in order.

@@ -176,7 +176,8 @@ class _Scanner(Recorder):
         elif name.startswith("linalg.") and (structure := self.program.structure_of(node)):
             read_structured(self, node, structure)
             if structure.inner_ops is None:
-                return self._read_regions(node, is_opaque=True)
+                self.model.intricate_bodies.append(node)
+                return self._read_regions(node, is_opaque=True, may_keep=False)
         elif name in _STRUCTURED and not _reduces_buffers(op):
             return self._read_regions(node, is_opaque=False)
         elif name == "func.return" and node.scope.depth == 0:
@@ -208,12 +209,13 @@ class _Scanner(Recorder):
             read_effects(self, node, inner, EFFECTS[inner.name])
         return True
 
-    def _read_regions(self, node: Node, *, is_opaque: bool) -> Nested[None]:
+    def _read_regions(self, node: Node, *, is_opaque: bool, may_keep: bool = True) -> Nested[None]:
+        """Opaque regions run in any order. Unless told otherwise, they may also run at any time."""
         node.construct = construct = Construct(node, is_opaque=is_opaque)
         depth = node.scope.depth + 1
         self.work += 1
         yield self._read_construct(
-            construct, node.op, depth, depth if is_opaque else node.scope.opaque_depth
+            construct, node.op, depth, depth if is_opaque and may_keep else node.scope.opaque_depth
         )
         self.work += 1
         node.end = self._position

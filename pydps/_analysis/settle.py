@@ -9,7 +9,9 @@ from pydps._analysis.model import (
     CERTAIN,
     FREE,
     KILL,
+    READ,
     USE,
+    WRITE,
     Access,
     Kind,
     Model,
@@ -33,6 +35,8 @@ def settle(model: Model) -> None:
         if storage.kind is Kind.ALIAS:
             mirror(storage, storage.accesses)
             _pass_on_constraints(storage)
+    for node in model.intricate_bodies:
+        _charge_body_to_its_op(model, node)
     for carrier in model.carriers:
         if carrier.views[0].storage.kind is Kind.ALIAS:
             for storage in carrier.inner_allocations():
@@ -78,6 +82,16 @@ def mirror(alias: Storage, accesses: list[Access]) -> None:
         ]
         storage.frees += [image for image in images if image.effect & FREE]
         storage.add(images)
+
+
+def _charge_body_to_its_op(model: Model, op: Node) -> None:
+    """The body runs between the op's own reads and writes, so its accesses are the op's too."""
+    for storage in model.storages:
+        effect = USE
+        for access in between(storage.accesses, op.position + 1, op.end):
+            effect |= access.effect & (READ | WRITE)
+        if effect and not op.contains(storage.view.place):
+            storage.add([Access(op, storage.view, effect, WHOLE, is_exact=False)])
 
 
 def _pass_on_constraints(alias: Storage) -> None:

@@ -6,7 +6,7 @@ from mlir import ir
 
 from pydps._analysis.graphs import post_order
 from pydps._mlir.joins import CHOICES, COUNTED_LOOPS
-from pydps._mlir.ops import ops_in, uses_of
+from pydps._mlir.ops import ops_in, terminator_of, uses_of
 
 # By their documentation, the next op starts only when these are done with their regions.
 ENDING_OPS = frozenset(
@@ -51,8 +51,8 @@ _WAITS = {
 _JOINING_TASKS = ("omp.parallel", "omp.taskgroup")
 
 
-def ends_in_its_block(op: ir.Operation) -> bool:
-    """Whether the work of `op` is known to have ended when its block is left."""
+def ends_in_its_region(op: ir.Operation) -> bool:
+    """Whether the work of `op` is known to have ended when its region is left."""
     name = op.name
     if name in _WAITS:
         later = (other for other in ops_in(op.block) if op.is_before_in_block(other))
@@ -67,7 +67,7 @@ def ends_in_its_block(op: ir.Operation) -> bool:
 def may_outlive_its_function(op: ir.Operation) -> bool:
     if op.name == "omp.task" and _is_inside(op, _JOINING_TASKS):
         return False
-    return not ends_in_its_block(op)
+    return not ends_in_its_region(op)
 
 
 def _handles_of(op: ir.Operation) -> list[ir.Value]:
@@ -78,23 +78,25 @@ def _handles_of(op: ir.Operation) -> list[ir.Value]:
 _HANDLE_TYPES = ("!async.", "!gpu.async.token", "!nvgpu.device.async.token")
 
 
-def _is_awaited(handles: list[ir.Value], block: ir.Block) -> bool:
-    """Whether `block` waits for one of them, or for work that starts only after one."""
-
-    def users(handle: ir.Value) -> list[ir.Operation]:
-        return [user for user, _ in uses_of(handle) if user.block == block]
+def _is_awaited(handles: list[ir.Value], start: ir.Block) -> bool:
+    """Whether every way on from `start` waits for one of them, or for work that follows one."""
 
     def later_handles(handle: ir.Value) -> list[ir.Value]:
-        chained = (
-            user for user in users(handle) if user.name.startswith(("gpu.", "async.execute"))
-        )
+        users = (user for user, _ in uses_of(handle) if user.block == start)
+        chained = (user for user in users if user.name.startswith(("gpu.", "async.execute")))
         return [later for user in chained for later in _handles_of(user)]
 
-    return any(
-        user.name == "async.await" or (user.name == "gpu.wait" and not len(user.results))
+    def successors(block: ir.Block) -> list[ir.Block]:
+        return list(terminator_of(block).successors)
+
+    waiting = {
+        user.block
         for handle in post_order(handles, later_handles)
-        for user in users(handle)
-    )
+        for user, _ in uses_of(handle)
+        if user.name == "async.await" or (user.name == "gpu.wait" and not len(user.results))
+    }
+    running = post_order([start], successors, seen=waiting)
+    return all(successors(block) and start not in successors(block) for block in running)
 
 
 def _is_inside(op: ir.Operation, names: tuple[str, ...]) -> bool:

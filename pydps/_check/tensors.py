@@ -53,6 +53,9 @@ def bufferize(module: ir.Module) -> set[ir.Operation]:
     for op in [op for _, op in nested_ops(module.operation) if is_lent(op)]:
         update_lent_buffer(op)
     for name, op in nested_ops(module.operation):
+        if name == "vector.mask" and len(op.regions[0].blocks[0].operations) == 1:
+            _skip_empty_mask(op)
+    for name, op in nested_ops(module.operation):
         if name in _BOUNDARIES:
             _pass_buffers(op)
         elif name.startswith("linalg.") and len(op.regions) and len(op.results):
@@ -114,6 +117,12 @@ def _write_to_copies(op: ir.Operation, destinations: Sequence[int]) -> None:
         _without_results(use.owner.operation, [])  # The mask's terminator.
         use.owner.erase()
     op.erase()
+
+
+def _skip_empty_mask(mask: ir.Operation) -> None:
+    (end,) = mask.regions[0].blocks[0].operations
+    if len(mask.results) == 1 and is_tensor(mask.result):
+        replace_op(mask, end.operands[0])
 
 
 def _drop_results(mask: ir.Operation) -> None:

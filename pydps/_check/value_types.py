@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import ml_dtypes
 import numpy as np
 from mlir import ir
 from numpy.typing import NDArray
@@ -17,7 +16,6 @@ Shape = tuple[int, ...]
 
 _FLOATS: dict[str, Any] = {
     "f16": np.float16,
-    "bf16": ml_dtypes.bfloat16,
     "f32": np.float32,
     "f64": np.float64,
     "complex<f32>": np.complex64,
@@ -94,6 +92,10 @@ def _unless_dynamic(value: int) -> int | None:
 
 
 def _read_element(element: ir.Type, whole: str) -> tuple[np.dtype[Any], int | None]:
+    if isinstance(element, ir.BF16Type):
+        import ml_dtypes  # It takes longer to load than most checks take.
+
+        return np.dtype(ml_dtypes.bfloat16), None
     if str(element) in _FLOATS:
         return np.dtype(_FLOATS[str(element)]), None
     if isinstance(element, ir.IndexType):

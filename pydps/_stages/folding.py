@@ -7,15 +7,27 @@ from contextlib import contextmanager
 
 from mlir import ir
 
-from pydps._mlir.ops import DYNAMIC, Builder, after, is_tensor, nested_ops
+from pydps._mlir.ops import DYNAMIC, Builder, after, is_tensor, is_used, nested_ops, terminator_of
 
 _FENCE = "pydps.fence"
 
 
 @contextmanager
-def fenced(module: ir.Operation, ops: Iterable[ir.Operation]) -> Iterator[None]:
-    """Meanwhile no pattern can see what these ops take, or who made what they give."""
+def fenced(
+    module: ir.Operation, ops: Iterable[ir.Operation], accumulating: Iterable[ir.Operation] = ()
+) -> Iterator[None]:
+    """Meanwhile no pattern can see what `ops` take, or who made what they give.
+
+    Nor can it fold away what the body of an `accumulating` op does with its old outputs.
+    """
     is_fenced = False
+    for op in accumulating:
+        is_fenced = True
+        block = op.regions[0].blocks[0]
+        end, outputs = terminator_of(block), list(block.arguments)[-len(op.results) :]
+        end.operands[0] = _fence(
+            Builder.before(end), end.operands[0], *filter(is_used, outputs)
+        ).result
     for op in ops:
         is_fenced = True
         outermost = op.parent.operation if op.parent.name == "vector.mask" else op
@@ -31,9 +43,9 @@ def fenced(module: ir.Operation, ops: Iterable[ir.Operation]) -> Iterator[None]:
         fence.erase()
 
 
-def _fence(builder: Builder, value: ir.Value) -> ir.Operation:
+def _fence(builder: Builder, value: ir.Value, *kept: ir.Value) -> ir.Operation:
     # With one operand it would fold away.
-    fence = builder.placeholder(value.type, value, value)
+    fence = builder.placeholder(value.type, value, value, *kept)
     fence.attributes[_FENCE] = ir.UnitAttr.get()
     return fence
 
@@ -53,3 +65,16 @@ def merges_dynamic_sizes(op: ir.Operation) -> bool:
     shape = op.operands[0].type.shape
     groups = ([shape[axis.value] for axis in group] for group in op.attributes["reassociation"])
     return any(sizes.count(DYNAMIC) > 1 for sizes in groups)
+
+
+def reads_its_outputs(op: ir.Operation) -> bool:
+    if op.name != "linalg.generic" or not len(op.results):
+        return False
+    return any(map(is_used, list(op.regions[0].blocks[0].arguments)[-len(op.results) :]))
+
+
+def updates_elements(op: ir.Operation) -> bool:
+    """Fused into a consumer that broadcasts it, such an op would update an element many times."""
+    return reads_its_outputs(op) and all(
+        "parallel" in str(kind) for kind in op.attributes["iterator_types"]
+    )

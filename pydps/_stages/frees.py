@@ -13,9 +13,9 @@ from pydps._analysis.model import Kind, Model, Storage
 from pydps._analysis.motion import Motion
 from pydps._analysis.order import Node, Scope
 from pydps._analysis.reasons import Reason
-from pydps._analysis.tasks import CONCURRENT_OPS, ends_in_its_block
+from pydps._analysis.tasks import CONCURRENT_OPS, ends_in_its_region
 from pydps._mlir.joins import BRANCHES, YIELDS, drop_arguments, split_edge
-from pydps._mlir.ops import Builder, after, is_buffer, is_tensor, terminator_of, uses_of
+from pydps._mlir.ops import Builder, address_of, after, is_buffer, is_tensor, terminator_of, uses_of
 from pydps._stages.marks import Marks
 from pydps._stages.moves import answer_queries, apply_motion
 
@@ -38,6 +38,7 @@ _TERMINATORS = {
 def plan_frees(model: Model, marks: Marks) -> list[Node]:
     """Returns the allocations of pydps's own that it cannot free, since others may keep them."""
     leaks = []
+    carried_tensors = {view.storage for carrier in model.carriers for view in carrier.views}
     motion, sites, owed = Motion(model), _Sites(), marks.ledger.owed_frees
     wanted: list[tuple[Storage, Lifetime]] = []
     for storage in model.storages:
@@ -58,7 +59,8 @@ def plan_frees(model: Model, marks: Marks) -> list[Node]:
             birth = storage.birth
             motion.sink(storage, birth)
         # MLIR cannot lower a dealloc in another memory space, so none is added there.
-        if storage.frees or value in owed or value.type.memory_space is None:
+        is_owed = value in owed or storage in carried_tensors
+        if storage.frees or is_owed or value.type.memory_space is None:
             wanted.append((storage, lifetime_of(storage, birth)))
     misplaced = [(s, life) for s, life in wanted if s.view.is_moved or not _is_freed_so(s, life)]
     for storage, lifetime in reversed(misplaced):
@@ -100,14 +102,20 @@ def _is_only_seen_by_others(storage: Storage) -> bool:
 
 
 def _dies_with_its_scope(model: Model, storage: Storage) -> bool:
-    if any(member.is_choice for member in storage.family()):
+    family = storage.family()
+    joins = [carrier for carrier in model.carriers if carrier.views[0].storage in family]
+    if any(storage in carrier.inner_allocations() for carrier in joins):
         return False
+    edges = {(address_of(e.op), e.operand) for carrier in joins for e in carrier.join.edges}
 
     def made_from(value: ir.Value) -> list[ir.Value]:
         results = (result for user, _ in uses_of(value) for result in user.results)
         return [result for result in results if is_tensor(result.type) or is_buffer(result.type)]
 
-    uses = [use for value in post_order([storage.view.value], made_from) for use in uses_of(value)]
+    values = post_order([member.view.value for member in family], made_from)
+    uses = [
+        (op, n) for value in values for op, n in uses_of(value) if (address_of(op), n) not in edges
+    ]
     uses += [
         use for user, _ in uses if user.name == _ADDRESS for use in uses_of_number(user.result)
     ]
@@ -130,11 +138,11 @@ def _is_done_in_scope(model: Model, user: ir.Operation, scope: Scope) -> bool:
         return False
     if callee and callee.summary and callee.summary.tasks:
         return False
-    if user.name.startswith(CONCURRENT_OPS) and not ends_in_its_block(user):
+    if user.name.startswith(CONCURRENT_OPS) and not ends_in_its_region(user):
         return False
     holder = user.parent.operation
     while holder != scope.block.owner.operation:
-        if not ends_in_its_block(holder):
+        if not ends_in_its_region(holder):
             return False
         holder = holder.parent.operation
     return True

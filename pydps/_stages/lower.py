@@ -12,7 +12,13 @@ from pydps._analysis.program import Program
 from pydps._mlir.ops import Builder, is_tensor, is_used, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
-from pydps._stages.folding import fenced, is_masked_transfer, merges_dynamic_sizes
+from pydps._stages.folding import (
+    fenced,
+    is_masked_transfer,
+    merges_dynamic_sizes,
+    reads_its_outputs,
+    updates_elements,
+)
 from pydps._stages.survey import Survey
 from pydps._stages.tensors.links import is_structured, overwrites
 from pydps._stages.tensors.ops import body, is_empty_tensor
@@ -45,9 +51,13 @@ def lower(program: Program, surveys: Mapping[Function, Survey]) -> None:
     for op, mark in marked:
         op.attributes[mark] = ir.UnitAttr.get()
     fused = [inner for op, mark in marked if mark == "pydps.fusable" for inner in nested_ops(op)]
-    delicate = [op for op in fused if is_masked_transfer(op) or merges_dynamic_sizes(op)]
+    delicate = [
+        op
+        for op in fused
+        if is_masked_transfer(op) or merges_dynamic_sizes(op) or updates_elements(op)
+    ]
     has_tosa = any(found.has_tosa for found in surveys.values())
-    with fenced(program.module, delicate):
+    with fenced(program.module, delicate, filter(reads_its_outputs, fused)):
         run_script(Script("lower", tosa=has_tosa), program.module)
     for op, mark in marked:
         del op.attributes[mark]

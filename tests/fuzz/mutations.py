@@ -70,9 +70,11 @@ MUTATIONS: dict[str, Mutation] = {
     "threads_share_memory": _always(settle, "_expose_shared_memory", None),
     "llvm_is_promised_alignment": _without_promised_alignment,
     "stored_result_outlives_the_call": _always(results, "_must_outlive_call", False),
-    "tasks_outlive_their_block": _always(frees, "ends_in_its_block", True),
+    "tasks_outlive_their_block": _always(frees, "ends_in_its_region", True),
     "view_stays_within_its_type": _always(respell, "_stays_within_its_type", True),
     "masks_hide_from_folding": _always(lower, "is_masked_transfer", False),
+    "fusion_repeats_no_update": _always(lower, "updates_elements", False),
+    "fusion_keeps_reading_outputs": _always(lower, "reads_its_outputs", False),
     "fusion_moves_no_load": _always(lower, "_only_computes", True),
     "fusion_keeps_outputs": _always(lower, "_states_what_it_keeps", True),
     "partial_writes_keep_the_rest": partial(

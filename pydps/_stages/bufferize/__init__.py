@@ -30,7 +30,7 @@ from pydps._mlir.ops import (
 )
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
-from pydps._stages.bufferize.boundaries import Boundaries
+from pydps._stages.bufferize.boundaries import Boundaries, find_freed_tensors
 from pydps._stages.bufferize.forms import Forms
 from pydps._stages.bufferize.global_tensors import refuse_globals_left
 from pydps._stages.bufferize.respellings import respell
@@ -49,6 +49,8 @@ def bufferize(program: Program, surveys: Mapping[Function, Survey]) -> None:
     ledger, boundaries = program.ledger, Boundaries(program.ledger)
     screens = protect_writes(ops_outside_functions(program.module), Forms([]))
     users_allocations = set()
+    for function in (function for group in reversed(program.groups) for function in group):
+        find_freed_tensors(function)
     for function in functions:
         function.was_bufferized = True
         if not function.is_left_on_tensors:

@@ -22,14 +22,15 @@ from pydps._mlir.ops import (
     blocks_of,
     defining_op,
     is_tensor,
+    nested_ops,
     terminator_of,
 )
 from pydps._stages.bufferize.forms import Form, Forms
 from pydps._stages.buffers import copy_as
 from pydps._stages.signatures import set_signature
 from pydps._stages.survey import TO_BUFFER, TO_TENSOR, stays_on_tensors
-from pydps._stages.tensors.links import viewed
-from pydps._stages.tensors.ops import is_undefined
+from pydps._stages.tensors.links import makes_new_buffer, origin_of, viewed
+from pydps._stages.tensors.ops import is_last_use, is_undefined
 
 
 class Request(NamedTuple):
@@ -83,7 +84,8 @@ class Boundaries:
             call.results[result].replace_all_uses_with(call.operands[argument])
         overwritten = callee.clobberable | set(callee.donations.values())
         for number in range(len(call.operands)):
-            self._send(call, number, is_given_away=number in overwritten)
+            is_freed = number in callee.freed_tensors and not _is_spare(call, number)
+            self._send(call, number, is_given_away=number in overwritten or is_freed)
         for number, result in enumerate(call.results):
             if is_tensor(result.type) and number not in callee.passed_through:
                 self._ledger.owed_frees.add(result)
@@ -167,6 +169,34 @@ def _receive(value: ir.Value, location: ir.Location, form: Form | None = None) -
         builder = Builder(after_definition(value), location)
         wrapper = builder.op(TO_TENSOR, [value], [tensor_type], {"restrict": ir.UnitAttr.get()})
         value.replace_all_uses_except(wrapper.result, wrapper)
+
+
+def _is_spare(call: ir.Operation, number: int) -> bool:
+    """Whether the operand's buffer is of no further use here, or came from outside to be freed."""
+    tensor = call.operands[number]
+    maker = defining_op(tensor)
+    is_wrapped = maker is not None and maker.name == TO_TENSOR
+    buffer = maker.operands[0] if maker is not None and is_wrapped else tensor
+    if (source := defining_op(buffer)) is None:
+        return bool(buffer.owner.owner.operation.name == "func.func")
+    is_own = not joins_of(source) if is_wrapped else makes_new_buffer(tensor)
+    return is_own and is_last_use(call, tensor)
+
+
+def find_freed_tensors(function: Function) -> None:
+    """Callees come first."""
+    arguments = {value: number for number, value in enumerate(function.arguments)}
+    for op in nested_ops(function.op):
+        callee = function.callee_of(op) if op.name == "func.call" else None
+        freed = (
+            [0]
+            if op.name == "bufferization.dealloc_tensor"
+            else callee.freed_tensors
+            if callee
+            else ()
+        )
+        origins = (origin_of(op.operands[number]) for number in freed)
+        function.freed_tensors |= {arguments[origin] for origin in origins if origin in arguments}
 
 
 def _may_be_written(to_buffer: ir.Operation) -> bool:

@@ -49,13 +49,18 @@ def copy_parts(concat: ir.Operation) -> None:
         TO_BUFFER, [builder.value("tensor.empty", dynamic, type_)], plain_type(type_)
     )
     for part, shape, offset in zip(concat.operands, shapes, offsets, strict=False):
-        if 0 not in (*part.type.shape, *type_.shape):
+        if 0 not in (*part.type.shape, *type_.shape) and not _is_at_end(offset, type_.shape[axis]):
             starts = [offset if n == axis else 0 for n in range(type_.rank)]
             window = _window(builder, buffer, starts, shape)
             builder.op(MATERIALIZE, [part, window], [], {"writable": ir.UnitAttr.get()})
     whole = builder.value(TO_TENSOR, [buffer], type_, restrict=ir.UnitAttr.get())
     concat.result.replace_all_uses_with(whole)
     concat.erase()
+
+
+def _is_at_end(offset: Size, size: int) -> bool:
+    """Then the part is empty, and MLIR would refuse its window."""
+    return isinstance(offset, int) and offset == size
 
 
 def _window(builder: Builder, buffer: ir.Value, starts: list[Size], sizes: list[Size]) -> ir.Value:
@@ -111,7 +116,8 @@ def decompose_pad(pad: ir.Operation) -> None:
         list(map(static, low)), list(map(static, source.type.shape)), [1] * len(low), buffers=2
     )
     operands = [source, filled, *dynamic_low, *builder.dynamic_sizes(source)]
-    if 0 not in source.type.shape:
+    is_all_padding = any(map(_is_at_end, lows, type_.shape))
+    if 0 not in source.type.shape and not is_all_padding:
         filled = builder.value("tensor.insert_slice", operands, type_, **window)
     pad.result.replace_all_uses_with(filled)
     pad.erase()

@@ -91,6 +91,14 @@ def _is_writable(tensor: ir.Value) -> bool:
     return is_argument and bool(writability(read_tags(function, number + 1)[number]))
 
 
+def _skip_flat_reshape(reshape: ir.Operation) -> None:
+    """With one axis before and after, it has its source's size, whatever the shape operand says."""
+    source, type_ = reshape.operands[0], reshape.result.type
+    if source.type == type_ and type_.has_rank and type_.rank == 1:
+        reshape.result.replace_all_uses_with(source)
+        reshape.erase()
+
+
 def _as_empty(poison: ir.Operation) -> None:
     type_ = poison.result.type
     if isinstance(type_, ir.RankedTensorType) and type_.has_static_shape:
@@ -123,5 +131,6 @@ _RESPELLINGS = {
     "linalg.map": _generalize_map,
     "tensor.concat": copy_parts,
     "tensor.pad": decompose_pad,
+    "tensor.reshape": _skip_flat_reshape,
     "ub.poison": _as_empty,
 }

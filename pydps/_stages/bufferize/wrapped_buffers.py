@@ -13,7 +13,15 @@ from mlir import ir
 from pydps._analysis.functions import Function
 from pydps._analysis.graphs import post_order
 from pydps._analysis.model import FREE, USE, WRITE, Access, Kind, Model
-from pydps._analysis.order import Node, dominates, lifted, may_follow, meet, outside_loops
+from pydps._analysis.order import (
+    Node,
+    dominates,
+    enclosing_scopes,
+    lifted,
+    may_follow,
+    meet,
+    outside_loops,
+)
 from pydps._analysis.program import Program
 from pydps._analysis.regions import are_disjoint
 from pydps._errors import Error
@@ -150,9 +158,9 @@ class _Uses:
     def _holder(self, user: ir.Operation, made: Node) -> Node:
         """The innermost op around `user` before which a copy can stand, and runs in time."""
         node = self.node_of(_outermost(user))
-        while node.scope.opaque_depth > made.scope.depth:
-            node = lifted(node, node.scope.depth - 1)
-        return node
+        inner = (scope for scope in enclosing_scopes(node) if scope.depth > made.scope.depth)
+        depths = [scope.depth - 1 for scope in inner if scope.construct.is_opaque]
+        return lifted(node, min(depths, default=node.scope.depth))
 
 
 _EXITS = ("yield", "condition", "br", "switch", "return")

@@ -77,3 +77,19 @@ func.func @map_reads_its_output(%a: tensor<4xf32>, %b: tensor<4xf32>) -> tensor<
   }
   return %r : tensor<4xf32>
 }
+
+// >>> empty_mask([1, 2, 3, 4], 0.0, 2)
+// ([4.0, 6.0, 6.0, 8.0], [2.0, 4.0, 6.0, 8.0])
+func.func @empty_mask(%a: tensor<4xf32>, %x: f32, %n: index) -> (tensor<4xf32>, tensor<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %m = vector.create_mask %n : vector<4xi1>
+  %p = vector.broadcast %x : f32 to vector<4xf32>
+  %b = arith.addf %a, %a : tensor<4xf32>
+  %e = vector.mask %m { vector.yield %b : tensor<4xf32> } : vector<4xi1> -> tensor<4xf32>
+  %i = arith.constant dense<[3,1,0,2]> : vector<4xi32>
+  %all = vector.constant_mask [4] : vector<4xi1>
+  %g = vector.mask %m { vector.transfer_read %e[%c1], %x : tensor<4xf32>, vector<4xf32> } : vector<4xi1> -> vector<4xf32>
+  %y = vector.mask %m { vector.transfer_write %g, %e[%c0] : vector<4xf32>, tensor<4xf32> } : vector<4xi1> -> tensor<4xf32>
+  return %y, %b : tensor<4xf32>, tensor<4xf32>
+}

@@ -32,3 +32,27 @@ func.func @task_still_reads(%x: f32, %y: f32, %delay: index) -> (f32, f32) {
   %mine = tensor.extract %changed[%j] : tensor<2xf32>
   return %seen, %mine : f32, f32
 }
+
+// The task reads one of two buffers, and is awaited in a later block. Both are freed.
+// >>> task_reads_a_join([0, 0, 0, 0], True)
+// 1.0
+func.func @task_reads_a_join(%a: tensor<4xf32>, %p: i1) -> f32 {
+  %c0 = arith.constant 0 : index
+  %e = math.exp %a : tensor<4xf32>
+  %n = arith.negf %a : tensor<4xf32>
+  %either = scf.if %p -> tensor<4xf32> {
+    scf.yield %e : tensor<4xf32>
+  } else {
+    scf.yield %n : tensor<4xf32>
+  }
+  %token, %value = async.execute -> !async.value<f32> {
+    %x = tensor.extract %either[%c0] : tensor<4xf32>
+    %y = tensor.extract %n[%c0] : tensor<4xf32>
+    %sum = arith.addf %x, %y : f32
+    async.yield %sum : f32
+  }
+  cf.br ^later
+^later:
+  %r = async.await %value : !async.value<f32>
+  return %r : f32
+}

@@ -102,3 +102,22 @@ func.func @view_in_parallel_loop(%a: memref<2x4xf32>) {
   }
   return
 }
+
+// The callee frees its tensor, so the loop cannot keep one buffer.
+// >>> callee_frees([1, 2, 3, 4], 3)
+// [8.0, 16.0, 24.0, 32.0]
+func.func private @g(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %v = arith.addf %a, %a : tensor<4xf32>
+  bufferization.dealloc_tensor %a : tensor<4xf32>
+  return %v : tensor<4xf32>
+}
+func.func @callee_frees(%a: tensor<4xf32>, %n: index) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = bufferization.alloc_tensor() copy(%a) : tensor<4xf32>
+  %l = scf.for %i = %c0 to %n step %c1 iter_args(%t = %s) -> tensor<4xf32> {
+    %v = func.call @g(%t) : (tensor<4xf32>) -> tensor<4xf32>
+    scf.yield %v : tensor<4xf32>
+  }
+  return %l : tensor<4xf32>
+}
