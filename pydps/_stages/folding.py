@@ -25,9 +25,11 @@ def fenced(
         is_fenced = True
         block = op.regions[0].blocks[0]
         end, outputs = terminator_of(block), list(block.arguments)[-len(op.results) :]
-        end.operands[0] = _fence(
-            Builder.before(end), end.operands[0], *filter(is_used, outputs)
-        ).result
+        for number, (output, result) in enumerate(zip(outputs, op.results, strict=True)):
+            if is_used(output) and is_used(result):
+                end.operands[number] = _fence(
+                    Builder.before(end), end.operands[number], output
+                ).result
     for op in ops:
         is_fenced = True
         outermost = op.parent.operation if op.parent.name == "vector.mask" else op
