@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from .buffer_ops import BufferWriter, Statement
+from .buffer_ops import Statement
+from .odd_buffers import OddBufferWriter
 from .views import MemRef, View, distinct
 from .writer import Index
 
 _DEEPEST = 2
 
 
-class ControlWriter(BufferWriter):
+class ControlWriter(OddBufferWriter):
     has_control_flow = False
 
     def statement_weights(self) -> dict[Statement, int]:

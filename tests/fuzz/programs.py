@@ -29,7 +29,7 @@ _SHAPE_SETS: list[list[Shape]] = [
 _SWITCHES = {
     "workspace": 30,
     "fold_views": 30,
-    "fuse_elementwise": 20,
+    "fuse_elementwise": 30,
     "identity_layouts": 15,
     "args_may_alias": 15,
 }
