@@ -191,6 +191,8 @@ class TensorValues(FlowWriter):
             dropped = self.one_of([axis for axis in (0, 1) if whole[1 - axis] >= part[0]])
             extents.insert(dropped, 1)
             texts.insert(dropped, 1)
+            # MLIR tells which of two unit axes is dropped by their strides, and aborts on zeros.
+            may_repeat &= part != (1,)
         starts, steps = [], []
         for extent, room in zip(extents, whole, strict=True):
             steps.append(2 if 1 < 2 * extent - 1 <= room and self.chance(25) else 1)
