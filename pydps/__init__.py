@@ -13,9 +13,11 @@ from pydps._errors import Error
 from pydps._version import __version__
 
 if TYPE_CHECKING:
-    from pydps._api import Optimized, Pass, apply_patterns, optimize
-    from pydps._check import CheckResult, check, jit
-    from pydps._report import Report
+    from pydps._api.checking import check
+    from pydps._api.rewriting import Optimized, Pass, apply_patterns, optimize
+    from pydps._check.jitted import jit
+    from pydps._check.verdicts import CheckResult
+    from pydps._report.values import Report
 
 __all__ = [
     "CheckResult",
@@ -30,21 +32,18 @@ __all__ = [
     "optimize",
 ]
 
-_HOMES = {
-    "CheckResult": "_check",
-    "Optimized": "_api",
-    "Pass": "_api",
-    "Report": "_report",
-    "apply_patterns": "_api",
-    "check": "_check",
-    "jit": "_check",
-    "optimize": "_api",
+_MODULES = {
+    **dict.fromkeys(("Optimized", "Pass", "apply_patterns", "optimize"), "_api.rewriting"),
+    "CheckResult": "_check.verdicts",
+    "Report": "_report.values",
+    "check": "_api.checking",
+    "jit": "_check.jitted",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name == "builders":
         return import_module("pydps.builders")
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'pydps' has no attribute '{name}'")
-    return getattr(import_module(f"pydps.{_HOMES[name]}"), name)
+    return getattr(import_module(f"pydps.{_MODULES[name]}"), name)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from pydps._errors import InternalError
@@ -21,14 +23,19 @@ class Item(NamedTuple):
     size: int
 
 
-def lower_bound(items: Sequence[Item]) -> int:
+def live_bytes(items: Iterable[Item]) -> list[tuple[int, int]]:
+    """Each time at which the bytes in use change, and how many they are from then on."""
+    changes: Counter[int] = Counter()
+    for start, end, size in items:
+        changes[start] += size
+        changes[end] -= size
+    times = sorted(time for time, change in changes.items() if change)
+    return list(zip(times, accumulate(changes[time] for time in times), strict=True))
+
+
+def lower_bound(items: Iterable[Item]) -> int:
     """The most bytes that are in use at once."""
-    changes = sorted(c for start, end, size in items for c in ((start, size), (end, -size)))
-    live = peak = 0
-    for _, change in changes:
-        live += change
-        peak = max(peak, live)
-    return peak
+    return max((size for _, size in live_bytes(items)), default=0)
 
 
 def pack(items: Sequence[Item], alignment: int) -> list[int]:

@@ -15,10 +15,10 @@ from typing import TypeAlias
 from mlir import ir
 from mlir.dialects import arith, linalg, tensor
 
+from pydps._analysis.ops.chains import destination_index
+from pydps._analysis.ops.tensor_values import ancestor_in, dynamic_dims
 from pydps._errors import Error
-from pydps._mlir.ops import DYNAMIC, defining_op, uses_of
-from pydps._stages.tensors.links import destination_index
-from pydps._stages.tensors.ops import ancestor_in, dynamic_dims, result_number
+from pydps._mlir.ops import DYNAMIC, defining_op, result_number, uses_of
 
 __all__ = ["add", "div", "elementwise", "empty_like", "exp", "maximum", "minimum", "mul", "sub"]
 

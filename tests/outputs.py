@@ -22,7 +22,7 @@ from mlir import ir
 
 import pydps
 from pydps._check.child import run_in_child
-from pydps._source import new_context
+from pydps._frontends.source import new_context
 
 from .fuzz.programs import FAMILIES, generate
 from .fuzz.properties import warm_up
@@ -90,6 +90,13 @@ def _run(cases):
     return dict(zip(cases, outputs, strict=True))
 
 
+def _in_one_order(report):
+    """The decisions of several functions may take turns in any order."""
+    fields = json.loads(report or "{}")
+    fields.get("decisions", []).sort(key=lambda decision: decision["function"])
+    return json.dumps(fields, indent=1)
+
+
 @click.group()
 def main():
     pass
@@ -113,6 +120,7 @@ def compare(file, only, shown):
     changes = Counter()
     for name, new in _run(cases).items():
         old = recorded["outputs"][name]
+        old["report"], new["report"] = _in_one_order(old["report"]), _in_one_order(new["report"])
         for part in [part for part in new if new[part] != old[part]][:1]:
             changes[part] += 1
             click.echo(f"{name}: {part} differs")

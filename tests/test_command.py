@@ -240,7 +240,7 @@ def test_the_json_report_replaces_neither_program(other, tmp_path):
 
 def test_an_abort_inside_mlir_names_the_stage(tmp_path):
     script = """import os, sys
-import pydps._stages.bufferize as stage
+import pydps._passes.bufferize.one_shot as stage
 from pydps._cli.main import opt_main
 stage.run_script = lambda *_, **__: os.abort()
 opt_main()"""

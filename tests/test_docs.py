@@ -14,10 +14,10 @@ from pathlib import Path
 
 import pytest
 
-from pydps._analysis.reasons import Reason
+from pydps._analysis.model.reasons import Reason
 from pydps._cli.opt import opt
+from pydps._frontends.source import new_context, read_source
 from pydps._mlir.programs import find_program
-from pydps._source import new_context, read_source
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from pydps._cli.driver import Driver
+from pydps._cli.session import Session
+from pydps._frontends.source import Source
 from pydps._mlir.diagnostics import Position
 from pydps._report.excerpts import read_excerpts
 from pydps._report.html import render_page
 from pydps._report.values import Buffer, Decision, FunctionReport, Note, Report, Totals
-from pydps._source import Source
 
 PYDPS = [sys.executable, "-c", "from pydps._cli.main import main; main()"]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -196,7 +196,7 @@ def page_of(directory, program, *flags, name="in.mlir"):
 def page_made_in_process(directory, program):
     source = Source("in.mlir", program.encode())
     path = directory / "report.html"
-    path.write_bytes(render_page(Driver({}).rewrite(source)[1], source, []).encode())
+    path.write_bytes(render_page(Session({}).rewrite(source)[1], source, []).encode())
     return path
 
 

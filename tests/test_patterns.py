@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import pydps
-from pydps._library import render_library
+from pydps._emit.library import render_library
 from pydps._mlir import pdll, scripts
 from pydps._mlir.pdll import CompiledPatterns, compile_patterns
 from pydps._mlir.programs import find_program

@@ -71,9 +71,9 @@ def test_an_endless_program_ends_with_its_check(tmp_path, number):
 @pytest.mark.parametrize("number", SIGNALS)
 def test_an_interrupted_write_leaves_the_old_file_alone(tmp_path, number):
     script = """import time
-from pydps._cli.driver import Driver
+from pydps._cli.session import Session
 from pydps._cli.main import opt_main
-Driver._print = lambda *_: time.sleep(600)
+Session._print = lambda *_: time.sleep(600)
 opt_main()"""
     (tmp_path / "out").write_text("precious")
     command = [sys.executable, "-c", script, ADD, "-o", tmp_path / "out"]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import pydps
-from pydps._library import render_library
+from pydps._emit.library import render_library
 from pydps._mlir.programs import find_program
 from pydps._options import PATTERNS
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pydps
-from pydps._library import render_library
+from pydps._emit.library import render_library
 from pydps._mlir.programs import find_program
 from pydps._options import PATTERNS
 

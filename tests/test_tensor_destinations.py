@@ -7,11 +7,8 @@ from mlir import ir
 from mlir.passmanager import PassManager
 
 import pydps
+from pydps._frontends.source import new_context
 from pydps._mlir.ops import Builder, defining_op, nested_ops
-from pydps._mlir.scripts import Script
-from pydps._mlir.transform import run_script
-from pydps._source import new_context
-from pydps._stages.tensor_destinations import add_tensor_destinations
 
 ROOT = Path(__file__).parent.parent
 LIT = ROOT / "tests" / "lit"
@@ -32,12 +29,7 @@ def context():
 
 
 def converted(text):
-    module = ir.Module.parse(text)
-    if "tosa." in text:
-        run_script(Script("lower_tosa"), module.operation)
-    add_tensor_destinations(module.operation)
-    assert module.operation.verify()
-    return module
+    return ir.Module.parse(pydps.optimize(text, emit="tensor").ir)
 
 
 def run_passes(module, passes):
@@ -80,9 +72,9 @@ def test_results_stay_the_same_and_a_second_run_changes_nothing(path):
 
 
 def test_a_pure_destination_is_reported():
-    module = ir.Module.parse((LIT / "tensor" / "flows.mlir").read_text())
-    (found,) = add_tensor_destinations(module.operation)
-    assert (found.function, found.argument, found.result) == ("dot_into", 2, 0)
+    (note,) = pydps.optimize(LIT / "tensor" / "flows.mlir", emit="tensor").report.notes
+    assert (note.kind, note.function) == ("pure-destination", "dot_into")
+    assert note.message.startswith("argument 2 of")
 
 
 def test_the_size_functions_name_must_be_free():
@@ -90,5 +82,5 @@ def test_the_size_functions_name_must_be_free():
     func.func @f(%a: tensor<?xf32>) -> tensor<?xf32> { return %a : tensor<?xf32> }
     func.func private @f_result_dims()
     """
-    with pytest.raises(pydps.Error, match=":2:5: error: pydps needs the name @f_result_dims"):
+    with pytest.raises(pydps.Error, match=":3:5: error: pydps needs the name @f_result_dims"):
         converted(program)

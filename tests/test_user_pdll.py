@@ -1,10 +1,10 @@
 from pathlib import Path
 
 import pytest
-from mlir import ir
+from passes import PASSES, after_pass
 
 import pydps
-from pydps._stages.user_pdll import apply_user_pdll
+from pydps._options import Options
 
 PROGRAM = """
 func.func @main(%a: f32, %b: f32, %m: memref<2xf32>) -> f32 {
@@ -24,10 +24,7 @@ def in_scratch_directory(tmp_path, monkeypatch):
 
 
 def rewritten(*files):
-    with ir.Context():
-        module = ir.Module.parse(PROGRAM)
-        apply_user_pdll(module.operation, files)
-        return str(module)
+    return after_pass(PASSES["user patterns"], PROGRAM, Options(pdll=files))[0]
 
 
 def written(text, name="mine.pdll"):

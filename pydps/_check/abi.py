@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pydps._check.convention import Routine
+from pydps._check.calling_convention import Routine
 from pydps._check.value_types import Array, Shape, ValueType
 
 

@@ -7,10 +7,10 @@ from collections.abc import Collection
 from mlir import ir
 
 from pydps._check.editing import create, just_after, replace_op
-from pydps._check.functions import has_body, nested_ops
 from pydps._check.heap import MALLOC_ALIGNMENT, Kind
 from pydps._check.hooks import address_of, call_hook, element_bytes, pointer_of
 from pydps._check.races import BUFFER_OPERANDS
+from pydps._check.symbols import has_body, nested_ops
 
 # The block whose arguments are all that one round of a loop hands to the next.
 _LOOPS = ("scf.for", "scf.parallel", "scf.while")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pydps._check.abi import Descriptor, row_major_strides
-from pydps._check.convention import Parameter
+from pydps._check.calling_convention import Parameter
 from pydps._check.value_types import Array, Shape, ValueType, describe_shape
 from pydps._errors import Error
 

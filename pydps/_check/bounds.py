@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from mlir import ir
 
 from pydps._check.editing import at, create, run_passes
-from pydps._check.functions import nested_ops
 from pydps._check.hooks import arithmetic, index
+from pydps._check.symbols import nested_ops
 from pydps._check.verdicts import CannotRun
 
 # Each of these either has an assertion afterwards, or needs none.

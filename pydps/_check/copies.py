@@ -7,8 +7,8 @@ from mlir import ir
 
 from pydps._check.abi import Descriptor
 from pydps._check.editing import at
-from pydps._check.functions import nested_ops
 from pydps._check.hooks import address_of, call_hook, define_hook, element_bytes, metadata_of
+from pydps._check.symbols import nested_ops
 
 _MOST_PER_RUN = 10_000
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 from pydps._check.abi import Argument, Descriptor
 from pydps._check.buffers import Buffer
-from pydps._check.convention import WORKSPACE_ALIGNMENT, Convention, Parameter
+from pydps._check.calling_convention import WORKSPACE_ALIGNMENT, Convention, Parameter
+from pydps._check.compiled import Program
 from pydps._check.heap import Heap, Kind
-from pydps._check.program import Program
-from pydps._check.sizes import out_param_shapes, workspace_shape
+from pydps._check.size_functions import out_param_shapes, workspace_shape
 from pydps._check.value_types import Array, Shape, describe_shape
 from pydps._check.verdicts import CannotRun
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mlir import ir
 
 from pydps._check.editing import create, replace_op
-from pydps._check.functions import nested_ops, symbol_of
+from pydps._check.symbols import nested_ops, symbol_of
 from pydps._check.tensor_ops import buffer_type, copy_of, store_in, tensor_of
 from pydps._check.verdicts import CannotRun
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from mlir import ir
 
 from pydps._check.editing import create
-from pydps._check.functions import children
+from pydps._check.symbols import children
 
 _PREFIX = "__pydps_"
 

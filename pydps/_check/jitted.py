@@ -11,11 +11,11 @@ import numpy as np
 
 from pydps._check.abi import Argument, Descriptor
 from pydps._check.arrays import aligned_empty, as_descriptor, as_scalar
-from pydps._check.convention import WORKSPACE_ALIGNMENT, Parameter
+from pydps._check.calling_convention import WORKSPACE_ALIGNMENT, Parameter
+from pydps._check.compiled import C_LIBRARY
 from pydps._check.heap import JUNK
 from pydps._check.loading import Entry
-from pydps._check.program import C_LIBRARY
-from pydps._check.sizes import out_param_shapes, workspace_shape
+from pydps._check.size_functions import out_param_shapes, workspace_shape
 from pydps._check.value_types import Array, describe_shape
 from pydps._check.writes import may_write
 from pydps._errors import Error

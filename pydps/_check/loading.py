@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from mlir import ir
 
-from pydps._check.convention import Convention, read_convention
-from pydps._check.functions import Function, find_functions, public_entries, resolve_entry
+from pydps._check.calling_convention import Convention, read_convention
+from pydps._check.compiled import Program
 from pydps._check.other_llvm import require_own_llvm
-from pydps._check.program import Program
+from pydps._check.symbols import Function, find_functions, public_entries, resolve_entry
 from pydps._errors import Error
+from pydps._frontends.source import new_context, read_source
 from pydps._options import PathLike
-from pydps._source import new_context, read_source
 
 
 class Entry:

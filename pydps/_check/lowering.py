@@ -5,7 +5,7 @@ from __future__ import annotations
 from mlir import ir
 
 from pydps._check.editing import at, cannot_lower, create, replace_op, run_passes
-from pydps._check.functions import nested_ops
+from pydps._check.symbols import nested_ops
 from pydps._check.verdicts import CannotRun
 
 # A pass in these tables runs only if the name of some op starts with its key.

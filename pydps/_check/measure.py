@@ -9,13 +9,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pydps._check.abi import Argument, Call, Descriptor
+from pydps._check.compiled import Program
 from pydps._check.differences import is_nan
 from pydps._check.execution import Frame, Setup
 from pydps._check.heap import JUNK
 from pydps._check.inputs import SIGNS, Inputs
 from pydps._check.jitted import free_returned
 from pydps._check.loading import Entry
-from pydps._check.program import Program
 from pydps._errors import Error
 from pydps._options import PathLike
 

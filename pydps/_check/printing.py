@@ -6,7 +6,7 @@ import os
 import re
 from itertools import zip_longest
 
-from pydps._check.program import C_LIBRARY
+from pydps._check.compiled import C_LIBRARY
 
 _OUTPUT = 1
 # Where a buffer lies is no part of its value, though MLIR's `printMemref` functions say it.

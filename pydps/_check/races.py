@@ -13,8 +13,8 @@ from enum import IntEnum
 from mlir import ir
 
 from pydps._check.editing import at, create, just_after
-from pydps._check.functions import nested_ops
 from pydps._check.hooks import address_of, call_hook, define_hook, element_bytes
+from pydps._check.symbols import nested_ops
 
 # Which operand is the buffer. Its indices follow it.
 BUFFER_OPERANDS = {

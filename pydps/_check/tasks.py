@@ -5,8 +5,8 @@ from __future__ import annotations
 from mlir import ir
 
 from pydps._check.editing import at
-from pydps._check.functions import nested_ops
 from pydps._check.races import Event, Races, report
+from pydps._check.symbols import nested_ops
 
 
 def inline_tasks(module: ir.Module, races: Races | None) -> None:

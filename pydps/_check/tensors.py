@@ -11,8 +11,8 @@ from collections.abc import Callable, Sequence
 from mlir import ir
 
 from pydps._check.editing import create, just_after, replace_op, run_passes
-from pydps._check.functions import nested_ops
 from pydps._check.lent_buffers import is_lent, update_lent_buffer
+from pydps._check.symbols import nested_ops
 from pydps._check.tensor_ops import (
     buffer_of,
     buffer_type,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pydps._check.buffers import repeated_byte
-from pydps._check.convention import Convention
+from pydps._check.calling_convention import Convention
 from pydps._check.differences import are_equal, describe_difference, differing, is_nan
 from pydps._check.execution import Outcome, Runner, Setup, State
 from pydps._check.heap import JUNK

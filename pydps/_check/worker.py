@@ -9,26 +9,26 @@ from functools import cache, partial
 
 from mlir import ir
 
+from pydps._check.calling_convention import Convention, align_with, read_convention
 from pydps._check.child import Send, run_in_child
-from pydps._check.convention import Convention, align_with, read_convention
+from pydps._check.compiled import Program
 from pydps._check.execution import Runner, Setup
-from pydps._check.functions import (
+from pydps._check.heap import JUNK
+from pydps._check.inputs import SIGNS, Inputs, Signs, Variant, conform
+from pydps._check.symbols import (
     RESULT_DIMS,
     Function,
     find_functions,
     public_entries,
     resolve_entry,
 )
-from pydps._check.heap import JUNK
-from pydps._check.inputs import SIGNS, Inputs, Signs, Variant, conform
-from pydps._check.program import Program
 from pydps._check.trial import ORIGINAL, REWRITTEN, Pairing, Trial
 from pydps._check.value_types import Array
 from pydps._check.varying import find_variants
 from pydps._check.verdicts import CannotRun, FunctionResult
 from pydps._errors import Error
+from pydps._frontends.source import Source, new_context
 from pydps._options import Options
-from pydps._source import Source, new_context
 
 # The share of the time-out that the search for other sizes may take at each step.
 _PATIENCE = 0.5

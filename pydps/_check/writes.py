@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mlir import ir
 
-from pydps._check.functions import Function
+from pydps._check.symbols import Function
 
 _READERS = frozenset(
     ("affine.load", "affine.vector_load", "bufferization.clone", "func.return", "memref.dim",

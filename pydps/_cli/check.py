@@ -35,7 +35,7 @@ def check(before: Path, after: Path | None, **settings: Any) -> None:
     bad input and 3 for could not be checked.
     """
     import pydps
-    from pydps._source import read_bytes
+    from pydps._frontends.source import read_bytes
 
     given = {name: value for name, value in settings.items() if value is not None}
     try:

@@ -69,8 +69,8 @@ def opt(**settings: Any) -> None:
         # Imported here so that --help answers without loading MLIR.
         load_bare_bindings()
         prepare_scripts(Options.from_keywords({"patterns": settings["patterns"]}).patterns)
-        from pydps._cli.driver import Driver
+        from pydps._cli.session import Session
 
-        return Driver(settings).run()
+        return Session(settings).run()
 
     sys.exit(supervised(run))

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from pydps._cli.flags import MlirStyleCommand, rewrite_flags
-from pydps._cli.output import would_replace, write_output
 from pydps._cli.supervise import announce, supervised
+from pydps._emit.files import would_replace, write_output
 from pydps._errors import Error
 
 
@@ -35,15 +35,15 @@ def report(file: str, output: str | None, **flags: Any) -> None:
 
     def run() -> int:
         # Imported here so that --help answers without loading MLIR.
-        from pydps._cli.driver import Driver, read_input
+        from pydps._cli.session import Session, read_input
         from pydps._report.html import render_page
 
         for path in (file, *flags["effects"], *flags["pdll"]):
             if would_replace(output, path):
                 raise Error(f"{output}: error: the page would replace an input; choose another -o")
-        driver = Driver(flags)
+        session = Session(flags)
         source = read_input(file)
-        _, result = driver.rewrite(source)
+        _, result = session.rewrite(source)
         announce("report")
         page = render_page(result, source, list(_as_words(flags)))
         announce("")

@@ -6,8 +6,8 @@ import sys
 
 import click
 
-from pydps._cli.output import write_output
 from pydps._cli.supervise import supervised
+from pydps._emit.files import write_output
 from pydps._options import PATTERNS, Options
 
 
@@ -40,7 +40,7 @@ def script(output: str | None, patterns: str | None, emit: str) -> None:
 
 def _render(emit: str, patterns: tuple[str, ...]) -> str:
     # Imported here so that --help answers without loading MLIR.
-    from pydps._library import render_library, render_pdl
+    from pydps._emit.library import render_library, render_pdl
     from pydps._mlir.pdll import render_patterns
 
     renderers = {"transform": render_library, "pdll": render_patterns, "pdl": render_pdl}

@@ -8,6 +8,7 @@ from __future__ import annotations
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlir import ir
@@ -15,9 +16,11 @@ from mlir import ir
 from pydps._mlir.ops import (
     Builder,
     address_of,
+    argument_number,
     blocks_of,
     defining_op,
     rebuild,
+    result_number,
     segment_starts,
     terminator_of,
 )
@@ -43,6 +46,7 @@ YIELDS = frozenset(
     }
 )
 COUNTED_LOOPS = frozenset({"scf.for", "affine.for"})
+PARALLEL_LOOPS = frozenset({"affine.parallel", "scf.forall", "scf.parallel"})
 
 
 class Edge(NamedTuple):
@@ -62,7 +66,8 @@ class Edge(NamedTuple):
         return len(self.op.regions) > 0
 
 
-class Join(NamedTuple):
+@dataclass(eq=False)
+class Join:
     """`receivers` are names for one choice among `edges`: a loop's argument and its result, say."""
 
     receivers: list[ir.Value]
@@ -177,10 +182,10 @@ def remove_joins(joins: Sequence[Join]) -> list[ir.Operation]:
             operands[address_of(edge.op)].append(edge)
         for receiver in join.receivers:
             if (op := defining_op(receiver)) is None:
-                arguments.append((receiver.owner, ir.BlockArgument(receiver).arg_number))
+                arguments.append((receiver.owner, argument_number(receiver)))
             else:
                 ops[address_of(op)] = op
-                results[address_of(op)].add(ir.OpResult(receiver).result_number)
+                results[address_of(op)].add(result_number(receiver))
     rebuilt = []
     for address, op in ops.items():
         dropped = {edge.operand for edge in operands[address]}

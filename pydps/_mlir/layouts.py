@@ -97,6 +97,10 @@ class Layout(NamedTuple):
         """The same bytes under a type that knows more, or less, about the sizes."""
         return Layout.identity(shape) if self.plain else self._replace(shape=tuple(shape))
 
+    def after_cast_from(self, source: Layout) -> Layout:
+        """What a cast to this layout can give without a false claim, if its source has that one."""
+        return self if source.implies(self) else source.resized(self.shape)
+
     def sliced(
         self,
         offsets: Sequence[Static],

@@ -11,7 +11,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from mlir import ir
 
+from pydps._graphs import post_order
+
 DYNAMIC = -(1 << 63)
+PLACEHOLDER = "builtin.unrealized_conversion_cast"
 
 _pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
@@ -34,6 +37,10 @@ def blocks_of(op: ir.Operation) -> list[ir.Block]:
 
 def terminator_of(block: ir.Block) -> ir.Operation:
     return block.operations[-1].operation
+
+
+def successors_of(block: ir.Block) -> list[ir.Block]:
+    return list(terminator_of(block).successors) if len(block.operations) else []
 
 
 def nested_ops(root: ir.Operation) -> list[ir.Operation]:
@@ -62,6 +69,18 @@ def defining_op(value: ir.Value) -> ir.Operation | None:
     return None if isinstance(owner, ir.Block) else owner.operation
 
 
+def result_number(value: ir.Value) -> int:
+    return int(ir.OpResult(value).result_number)
+
+
+def argument_number(value: ir.Value) -> int:
+    return int(ir.BlockArgument(value).arg_number)
+
+
+def body(op: ir.Operation, region: int = 0) -> ir.Block:
+    return op.regions[region].blocks[0]
+
+
 def block_of(value: ir.Value) -> ir.Block:
     owner = value.owner
     return owner if isinstance(owner, ir.Block) else owner.operation.block
@@ -69,6 +88,16 @@ def block_of(value: ir.Value) -> ir.Block:
 
 def uses_of(value: ir.Value) -> list[tuple[ir.Operation, int]]:
     return [(use.owner.operation, use.operand_number) for use in value.uses]
+
+
+def uses_of_number(number: ir.Value) -> list[tuple[ir.Operation, int]]:
+    """The uses of the number, and of the numbers and pointers that are computed from it."""
+
+    def computed_from(value: ir.Value) -> list[ir.Value]:
+        users = (user for user, _ in uses_of(value) if not user.name.endswith(("cmpi", "load")))
+        return [result for user in users for result in user.results]
+
+    return [use for value in post_order([number], computed_from) for use in uses_of(value)]
 
 
 def is_used(value: ir.Value) -> bool:
@@ -92,16 +121,37 @@ def attributes_of(op: ir.Operation) -> dict[str, ir.Attribute]:
     return dict(op.attributes.items())
 
 
+def as_dict(entries: ir.DictAttr) -> dict[str, ir.Attribute]:
+    return {entry.name: entry.attr for entry in entries}
+
+
+def reassociation_of(reshape: ir.Operation) -> list[list[int]]:
+    return [[axis.value for axis in group] for group in reshape.attributes["reassociation"]]
+
+
+def static_window(op: ir.Operation) -> list[list[int]]:
+    """The offsets, sizes and strides of an op such as a subview. Some may be `DYNAMIC`."""
+    return [list(op.attributes[f"static_{part}"]) for part in ("offsets", "sizes", "strides")]
+
+
+def constant_of(value: ir.Value) -> int | None:
+    op = defining_op(value)
+    is_constant = op is not None and op.name in ("arith.constant", "index.constant")
+    return int(op.attributes["value"].value) if op is not None and is_constant else None
+
+
+def outermost(op: ir.Operation) -> ir.Operation:
+    """`op`, or the op around it if no other op may stand in that region."""
+    is_enclosed = op.parent.name in ("scf.forall.in_parallel", "vector.mask")
+    return op.parent.operation if is_enclosed else op
+
+
 def segment_starts(op: ir.Operation) -> list[int]:
     """Where each operand group of `op` starts, and where the last one ends."""
     starts = [0]
     for size in op.attributes["operandSegmentSizes"]:
         starts.append(starts[-1] + size)
     return starts
-
-
-def before(op: ir.Operation) -> ir.InsertionPoint:
-    return ir.InsertionPoint(op)
 
 
 def after(op: ir.Operation) -> ir.InsertionPoint:
@@ -126,7 +176,11 @@ class Builder:
 
     @staticmethod
     def before(op: ir.Operation) -> Builder:
-        return Builder(before(op), op.location)
+        return Builder(ir.InsertionPoint(op), op.location)
+
+    @staticmethod
+    def after(op: ir.Operation) -> Builder:
+        return Builder(after(op), op.location)
 
     def op(
         self,
@@ -189,10 +243,16 @@ class Builder:
         return self.op("memref.dealloc", [buffer])
 
     def placeholder(self, type_: ir.Type, *operands: ir.Value) -> ir.Operation:
-        return self.op("builtin.unrealized_conversion_cast", operands, [type_])
+        return self.op(PLACEHOLDER, operands, [type_])
 
     def cast(self, buffer: ir.Value, type_: ir.Type) -> ir.Value:
         return buffer if buffer.type == type_ else self.value("memref.cast", [buffer], type_)
+
+
+def replace_op(op: ir.Operation, value: ir.Value) -> None:
+    """Erase an op that has one result."""
+    op.result.replace_all_uses_with(value)
+    op.erase()
 
 
 def rebuild(

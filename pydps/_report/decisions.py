@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from math import prod
 from typing import Literal
 
 from mlir import ir
 
-from pydps._analysis.convention import RESULT
-from pydps._analysis.decide import Plan
-from pydps._analysis.functions import Function, ops_outside_functions
-from pydps._analysis.lifetimes import NOMINAL_SIZE, estimated_bytes
-from pydps._analysis.model import HAND_OVER, Kind, Model, Storage, Transfer, View
-from pydps._analysis.order import Node
-from pydps._analysis.program import Program
-from pydps._analysis.reasons import Reason, Refusal
-from pydps._analysis.regions import WHOLE
-from pydps._analysis.results import Outcome
-from pydps._analysis.waste import Waste
-from pydps._analysis.workspace import WorkspacePlan, latest_definition, workspace_refusal
+from pydps._analysis.model.call_graph import Function, ops_outside_functions
+from pydps._analysis.model.function_model import Model, Transfer
+from pydps._analysis.model.order import Node
+from pydps._analysis.model.reasons import Reason, Refusal
+from pydps._analysis.model.storage import Kind, Storage, View
+from pydps._analysis.model.subsets import WHOLE
+from pydps._analysis.ops.annotations import INTRODUCED, NEW_OUT_PARAM
+from pydps._analysis.ops.effects import HAND_OVER
+from pydps._analysis.placement.decide import Plan
+from pydps._analysis.placement.result_plans import ResultPlan
+from pydps._analysis.placement.waste import Waste
+from pydps._analysis.placement.workspace_plans import WorkspacePlan, workspace_refusal
+from pydps._analysis.queries.lifetimes import NOMINAL_SIZE, estimated_bytes
+from pydps._convention import RESULT
+from pydps._frontends.source import Source
 from pydps._mlir.diagnostics import Position
 from pydps._mlir.elements import DataLayout
 from pydps._mlir.ops import shape_of
@@ -36,21 +39,21 @@ _TRAFFIC: dict[str, Literal["alloc", "copy"]] = {
 
 
 class Decisions:
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, source: Source) -> None:
+        self._locate = source.locate
         self.all: list[Decision] = []
         # Why each copy stayed while it had a temporary. That may have moved elsewhere since.
         self._earlier_refusals: dict[int, Decision] = {}
         # Why each result that is still returned is, by its new number.
         self._returned: dict[Function, dict[int, Reason]] = {}
 
-    def record_results(self, outcomes: Mapping[Function, Outcome]) -> None:
-        for function, outcome in outcomes.items():
-            if outcome.changes_signature or function not in self._returned:
-                self._returned[function] = outcome.returned_by_new_number()
+    def record_results(self, plans: Mapping[Function, ResultPlan]) -> None:
+        for function, plan in plans.items():
+            if plan.changes_signature or function not in self._returned:
+                self._returned[function] = plan.returned_by_new_number()
 
     def record_plan(self, plan: Plan) -> None:
-        model = plan.setting.model
+        model = plan.context.model
         copies = {copy.node.address: copy for copy in model.copies}
         for placement in plan.placements:
             self._removed_alloc(model, placement.allocation, placement.pattern)
@@ -72,9 +75,9 @@ class Decisions:
         for copy in (*into_unread, *waste.unread_copies, *(copy for copy, _ in waste.refills)):
             self._removed_copy(model, copy, COPY_REMOVAL)
 
-    def record_kept_copies(self, plans: Mapping[Function, Plan]) -> None:
-        for plan in plans.values():
-            model = plan.setting.model
+    def record_kept_copies(self, plans: Iterable[Plan]) -> None:
+        for plan in plans:
+            model = plan.context.model
             for copy, refusal in reversed(plan.kept):
                 decision = self._kept("copy", model, copy.node, copy.target.view, refusal)
                 if refusal.reason is Reason.NO_TEMPORARY:
@@ -87,8 +90,8 @@ class Decisions:
         for storage in plan.temporaries:
             self._removed_alloc(model, storage.view, "workspace")
 
-    def record_kept_allocations(self, models: Mapping[Function, Model]) -> None:
-        for model in models.values():
+    def record_kept_allocations(self, module: ir.Operation, models: Iterable[Model]) -> None:
+        for model in models:
             for storage in model.temporaries():
                 refusal = self._why_allocated(model, storage)
                 self.all.append(
@@ -99,7 +102,7 @@ class Decisions:
                 self.all.append(self._kept("alloc", model, node, view, refusal))
                 if node.op.name == "bufferization.clone":
                     self.all.append(self._kept("copy", model, node, view, refusal))
-        for op in ops_outside_functions(self._program.module):
+        for op in ops_outside_functions(module):
             if op.name in _TRAFFIC:
                 self.all.append(self._outside(op))
 
@@ -107,7 +110,7 @@ class Decisions:
         type_, reason = [*op.operands, *op.results][-1].type, Reason.OUTSIDE_FUNCTION
         sizes = [NOMINAL_SIZE if size < 0 else size for size in shape_of(type_)]
         size = prod(sizes) * (DataLayout.at(op).size(type_.element_type) or 0)
-        subject = "", self._program.locate(op.location), str(type_), size
+        subject = "", self._locate(op.location), str(type_), size
         return Decision(
             _TRAFFIC[op.name],
             False,
@@ -127,7 +130,7 @@ class Decisions:
                 reason = reasons.get(access.operand[1]) if access.operand else None
                 reason = reason or next(iter(reasons.values()), Reason.RETURNED)
                 if reason is Reason.DATA_DEPENDENT_SIZE:
-                    return Refusal(reason, latest_definition(model, *storage.view.shape))
+                    return Refusal(reason, model.latest_definition(*storage.view.shape))
                 return Refusal(reason, access.node)
         return refusal
 
@@ -140,7 +143,7 @@ class Decisions:
     def _removed(
         self, kind: Literal["alloc", "copy"], model: Model, node: Node, view: View, pattern: str
     ) -> None:
-        if node.address not in self._program.ledger.introduced:
+        if INTRODUCED not in node.op.attributes:
             self.all.append(Decision(kind, True, *self._subject(model, node, view), pattern))
 
     def _kept(
@@ -154,7 +157,7 @@ class Decisions:
             *self._subject(model, node, view),
             reason=reason.code,
             message=reason.message,
-            blocker=self._program.locate(blocker.op.location) if blocker and has_blocker else None,
+            blocker=self._locate(blocker.op.location) if blocker and has_blocker else None,
             blocker_message=reason.at_blocker if has_blocker else "",
             remedy=reason.remedy,
         )
@@ -162,11 +165,11 @@ class Decisions:
     def _subject(
         self, model: Model, node: Node, view: View
     ) -> tuple[str, Position | None, str, int]:
-        position = self._program.locate(node.op.location)
+        position = self._locate(node.op.location)
         return (
             model.function.name,
             position,
-            self._program.type_name(view.value.type),
+            str(view.value.type),
             estimated_bytes(view),
         )
 
@@ -175,14 +178,14 @@ def _donation_for(model: Model, copy: Transfer) -> str | None:
     """The flag that lets a result start in the argument that it starts as a copy of."""
     source, target = copy.source.storage, copy.target.storage
     function = model.function
-    if source.kind is not Kind.ARGUMENT or target.key not in function.out_params:
+    if source.kind is not Kind.ARGUMENT or not model.is_tagged(target, NEW_OUT_PARAM):
         return None
-    is_whole = copy.source.region == copy.target.region == WHOLE
-    if not is_whole or source.key in function.out_params or source.view.layout is None:
+    is_whole = copy.source.subset == copy.target.subset == WHOLE
+    if not is_whole or model.is_tagged(source, NEW_OUT_PARAM) or source.view.layout is None:
         return None
     if target.view.layout is None or source.view.layout.shape != target.view.layout.shape:
         return None
     assert isinstance(target.key, int)
-    result = function.argument_attributes()[target.key][RESULT].value
+    result = model.signature.arguments[target.key].tags[RESULT].value
     prefix = "" if function.is_public and len(function.siblings) == 1 else f"@{function.name}:"
     return f"--donate {prefix}{source.key}:{result}, if the caller can give up that argument"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from pydps._frontends.source import Source
 from pydps._mlir.diagnostics import Position
-from pydps._source import Source
 
 _WIDTH = 200
 

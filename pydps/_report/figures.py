@@ -2,56 +2,92 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 from mlir import ir
 
-from pydps._analysis.functions import Function
-from pydps._analysis.model import Model
-from pydps._analysis.program import Program
-from pydps._analysis.workspace import WorkspacePlan
+from pydps._analysis.model.call_graph import Function
+from pydps._analysis.model.function_model import Model
+from pydps._analysis.model.storage import Kind, Storage
+from pydps._analysis.ops.annotations import INTRODUCED
+from pydps._analysis.placement.workspace_plans import WorkspacePlan
+from pydps._analysis.queries.lifetimes import estimated_bytes
+from pydps._analysis.queries.pressure import Extent, Pressure, as_planned, as_written
+from pydps._frontends.source import Source
+from pydps._mlir.ops import address_of
 from pydps._packing import lower_bound
-from pydps._report import memory
 from pydps._report.values import Buffer, FunctionReport, Totals
 
 
+class _Usage(NamedTuple):
+    totals: Totals = Totals()
+    buffers: tuple[Buffer, ...] = ()
+
+
 class Figures:
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        self._before: dict[Function, memory.Usage] = {}
-        self._after: dict[Function, memory.Usage] = {}
-        self._workspaces: dict[Function, tuple[int, int, tuple[Buffer, ...]]] = {}
+    """Functions are known by their op's address, since `Function` objects do not outlast a pass."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._before: dict[int, _Usage] = {}
+        self._after: dict[int, _Usage] = {}
+        self._workspaces: dict[int, tuple[int, int, tuple[Buffer, ...]]] = {}
 
     def record_input(self, models: Mapping[Function, Model]) -> None:
-        ignored = self._program.ledger.introduced
-        self._before = memory.measure(self._program, models, memory.as_written, ignored)
+        self._before = self._measure(models, as_written, lambda op: INTRODUCED not in op.attributes)
 
     def record_workspace(self, model: Model, plan: WorkspacePlan) -> None:
-        steps = memory.Steps(self._program, model)
+        steps = Pressure(model, ()).steps
         rows = zip(plan.temporaries, plan.items, plan.nominal_offsets, strict=True)
-        buffers = tuple(steps.buffer(each, item.start, item.end - 1, at) for each, item, at in rows)
-        self._workspaces[model.function] = (plan.nominal_size, lower_bound(plan.items), buffers)
+        buffers = tuple(
+            self._buffer(s, *steps(item.start, item.end - 1), at) for s, item, at in rows
+        )
+        figures = plan.nominal_size, lower_bound(plan.items), buffers
+        self._workspaces[address_of(model.function.op)] = figures
 
     def record_output(self, models: Mapping[Function, Model]) -> None:
-        self._after = memory.measure(self._program, models, memory.as_planned, set())
+        self._after = self._measure(models, as_planned, lambda _: True)
 
     def of(self, function: Function) -> FunctionReport:
-        nothing = memory.Usage(Totals(), ())
-        before, after = self._before.get(function, nothing), self._after.get(function, nothing)
-        size, bound, placed = self._workspaces.get(function, (0, after.totals.peak_bytes, ()))
+        address = address_of(function.op)
+        before, after = self._before.get(address, _Usage()), self._after.get(address, _Usage())
+        size, bound, placed = self._workspaces.get(address, (0, after.totals.peak_bytes, ()))
         totals = replace(after.totals, workspace_bytes=size, lower_bound_bytes=bound)
-        signature = _signature_of(function)
+        name, signature = function.name, str(function.signature)
         return FunctionReport(
-            function.name, signature, before.totals, totals, before.buffers, after.buffers + placed
+            name, signature, before.totals, totals, before.buffers, after.buffers + placed
         )
 
+    def _measure(
+        self,
+        models: Mapping[Function, Model],
+        extent: Extent,
+        counts: Callable[[ir.Operation], bool],
+    ) -> dict[int, _Usage]:
+        usages, peaks = {}, dict[Function, int]()
+        for function, model in reversed(list(models.items())):
+            places = ((each, each.view.place.op) for each in model.storages if each.is_local)
+            local = [storage for storage, op in places if op is None or counts(op)]
+            pressure = Pressure(
+                model, (s for s in local if s.kind is not Kind.STACK), extent, peaks
+            )
+            peaks[function] = pressure.peak
+            copies = [copy for copy in model.copies if counts(copy.node.op)]
+            clones = sum(node.op.name == "bufferization.clone" for node in model.left_alone)
+            totals = Totals(
+                allocs=sum(storage.is_temporary for storage in local) + len(model.left_alone),
+                copies=len(copies) + clones,
+                copied_bytes=sum(estimated_bytes(copy.target.view) for copy in copies),
+                peak_bytes=pressure.peak,
+            )
+            ranges = pressure.live_ranges.items()
+            buffers = tuple(self._buffer(storage, item.start, item.end) for storage, item in ranges)
+            usages[address_of(function.op)] = _Usage(totals, buffers)
+        return usages
 
-def _signature_of(function: Function) -> str:
-    def with_tags(type_: object, tags: Mapping[str, Any]) -> str:
-        return f"{type_} {ir.DictAttr.get(dict(tags))}" if tags else str(type_)
-
-    inputs = map(with_tags, (a.type for a in function.arguments), function.argument_attributes())
-    results = map(with_tags, function.result_types, function.result_attributes())
-    return f"({', '.join(inputs)}) -> ({', '.join(results)})"
+    def _buffer(self, storage: Storage, start: int, end: int, offset: int | None = None) -> Buffer:
+        view = storage.view
+        position = self._source.locate(view.value.location)
+        return Buffer(start, end, estimated_bytes(view), str(view.value.type), position, offset)

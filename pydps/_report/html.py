@@ -11,11 +11,11 @@ from pathlib import Path
 
 import jinja2
 
+from pydps._frontends.source import Source
 from pydps._mlir.diagnostics import Position, printable
 from pydps._report import plots, text
 from pydps._report.excerpts import read_excerpts
 from pydps._report.values import Report
-from pydps._source import Source
 from pydps._version import __version__
 
 _PAGE = Path(__file__).with_name("page")

@@ -1,17 +1,13 @@
-"""What the stages tell about their work. It becomes the report."""
+"""What the passes tell about their work. It becomes the report."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import defaultdict
 
-from pydps._analysis.decide import Plan
-from pydps._analysis.functions import Function
-from pydps._analysis.model import Model
-from pydps._analysis.order import Node
-from pydps._analysis.program import Program
-from pydps._analysis.results import Outcome
-from pydps._analysis.waste import Waste
-from pydps._analysis.workspace import WorkspacePlan
+from pydps._analysis.model.call_graph import Function
+from pydps._analysis.model.order import Node
+from pydps._frontends.source import Source
+from pydps._mlir.ops import address_of
 from pydps._report.decisions import Decisions
 from pydps._report.figures import Figures
 from pydps._report.values import Note, NoteKind, Report, Totals
@@ -32,82 +28,31 @@ _NOTES = {
 
 
 class Journal:
-    """Keeps only the notes, which is all that a plain command prints."""
+    """It only listens: no pass reads from it. Without `is_full`, it keeps just the notes."""
 
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        self._notes: dict[tuple[Function, str], Note] = {}
+    def __init__(self, source: Source, *, is_full: bool) -> None:
+        self._source = source
+        self.decisions = Decisions(source) if is_full else None
+        self.figures = Figures(source) if is_full else None
+        # Those of the input, in order. Size functions come later, and are not reported.
+        self.functions: list[Function] = []
+        self._notes: dict[int, dict[str, Note]] = defaultdict(dict)
 
     def note(
         self, kind: NoteKind, function: Function, at: Node | None = None, **details: object
     ) -> None:
         message = _NOTES[kind].format(function=function.name, **details)
-        position = self._program.locate((at.op if at else function.op).location)
-        self._notes.setdefault((function, message), Note(kind, function.name, position, message))
+        note = Note(kind, function.name, self._source.locate((at or function).op.location), message)
+        self._notes[address_of(function.op)].setdefault(message, note)
 
-    def record_results(self, outcomes: Mapping[Function, Outcome]) -> None:
-        for function, outcome in outcomes.items():
-            for result in outcome.copied_references:
-                self.note("copied-reference", function, result=result)
-            if outcome.copies_unknown_buffers:
-                self.note("may-leak", function)
-            for result in outcome.unproved_donations:
-                argument = outcome.donated[result]
-                self.note("assumes-equal-sizes", function, result=result, argument=argument)
-
-    def record_assumption(self, model: Model, node: Node | None) -> None:
-        if node:
-            self.note("assumes-no-overlap", model.function, node)
-
-    def record_input(self, models: Mapping[Function, Model]) -> None: ...
-
-    def record_plan(self, plan: Plan) -> None: ...
-
-    def record_waste(self, model: Model, waste: Waste) -> None: ...
-
-    def record_kept_copies(self, plans: Mapping[Function, Plan]) -> None: ...
-
-    def record_workspace(self, model: Model, plan: WorkspacePlan) -> None: ...
-
-    def record_output(self, models: Mapping[Function, Model]) -> None: ...
+    def note_assumption(self, function: Function, at: Node | None) -> None:
+        if at:
+            self.note("assumes-no-overlap", function, at)
 
     def report(self) -> Report:
-        order = {function: number for number, function in enumerate(self._program.functions)}
-        notes = (self._notes[key] for key in sorted(self._notes, key=lambda key: order[key[0]]))
-        return Report(Totals(), Totals(), (), (), tuple(notes))
-
-
-class FullJournal(Journal):
-    def __init__(self, program: Program) -> None:
-        super().__init__(program)
-        self._decisions, self._figures = Decisions(program), Figures(program)
-
-    def record_results(self, outcomes: Mapping[Function, Outcome]) -> None:
-        super().record_results(outcomes)
-        self._decisions.record_results(outcomes)
-
-    def record_input(self, models: Mapping[Function, Model]) -> None:
-        self._figures.record_input(models)
-
-    def record_plan(self, plan: Plan) -> None:
-        self._decisions.record_plan(plan)
-
-    def record_waste(self, model: Model, waste: Waste) -> None:
-        self._decisions.record_waste(model, waste)
-
-    def record_kept_copies(self, plans: Mapping[Function, Plan]) -> None:
-        self._decisions.record_kept_copies(plans)
-
-    def record_workspace(self, model: Model, plan: WorkspacePlan) -> None:
-        self._figures.record_workspace(model, plan)
-        self._decisions.record_workspace(model, plan)
-
-    def record_output(self, models: Mapping[Function, Model]) -> None:
-        self._figures.record_output(models)
-        self._decisions.record_kept_allocations(models)
-
-    def report(self) -> Report:
-        functions = tuple(self._figures.of(f) for f in self._program.functions if f.has_body)
+        notes = (n for each in self.functions for n in self._notes[address_of(each.op)].values())
+        functions = tuple(map(self.figures.of, self.functions)) if self.figures else ()
         before = Totals.of_module([function.before for function in functions])
         after = Totals.of_module([function.after for function in functions])
-        return Report(before, after, functions, tuple(self._decisions.all), super().report().notes)
+        decisions = tuple(self.decisions.all if self.decisions else ())
+        return Report(before, after, functions, decisions, tuple(notes))

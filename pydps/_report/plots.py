@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
+from pydps._packing import Item, live_bytes, lower_bound
 from pydps._report.text import in_units
 from pydps._report.values import Buffer, FunctionReport
 
@@ -90,18 +90,9 @@ def _placed(function: FunctionReport) -> list[Buffer]:
 
 
 def _curve(buffers: Sequence[Buffer]) -> Curve:
-    changes: Counter[int] = Counter()
-    for buffer in buffers:
-        changes[buffer.start] += buffer.bytes
-        changes[buffer.end] -= buffer.bytes
-    live = peak = 0
-    outline = ["M0 0"]
-    for step, change in sorted(changes.items()):
-        if change:
-            live += change
-            peak = max(peak, live)
-            outline.append(f"H{step}V{live}")
-    return Curve("".join(outline), peak)
+    items = [Item(buffer.start, buffer.end, buffer.bytes) for buffer in buffers]
+    steps = "".join(f"H{step}V{size}" for step, size in live_bytes(items))
+    return Curve(f"M0 0{steps}", lower_bound(items))
 
 
 def _byte_axis(highest: int, most_ticks: int) -> Axis:

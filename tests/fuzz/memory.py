@@ -11,17 +11,7 @@ from itertools import product
 import numpy as np
 
 from .flow import FlowWriter
-from .views import (
-    MemRef,
-    Place,
-    View,
-    coincide,
-    distinct,
-    may_overlap,
-    plus,
-    times,
-    whole_storage,
-)
+from .views import MemRef, Place, View, coincide, distinct, may_overlap, plus, times, whole_storage
 from .writer import Module, Shape, Sizes, commas, fits
 
 

@@ -7,23 +7,22 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from unittest.mock import patch
 
-from pydps._analysis import (
-    calls,
-    carriers,
+from pydps._analysis.model import function_model, symbolic
+from pydps._analysis.model.summaries import Overlap
+from pydps._analysis.placement import (
     decide,
     delays,
     interference,
+    join_plans,
     legality,
-    model,
-    motion,
-    overlap,
-    results,
-    scan,
-    settle,
-    symbolic,
+    result_plans,
+    waste,
 )
-from pydps._stages import bufferize, frees, lower, respell
-from pydps._stages.bufferize import boundaries, wrapped_buffers, writes
+from pydps._analysis.queries import dependence, overlap
+from pydps._analysis.scan import completion, read_calls, scanner
+from pydps._passes.bufferize import boundaries, one_shot, partial_writes
+from pydps._passes.frees import plan_frees
+from pydps._passes.lower import temporaries, to_linalg, wrapped_buffers
 
 Mutation = Callable[[], AbstractContextManager[object]]
 
@@ -38,49 +37,48 @@ def _always(owner: object, name: str, answer: object) -> Mutation:
 
 
 @contextmanager
-def _without_promised_alignment() -> Iterator[None]:
-    at_calls, in_callees = (
-        _always(each, "promised_alignment", (None, 1)) for each in (calls, scan)
-    )
-    with at_calls(), in_callees():
+def _in_both(first: object, second: object, name: str, answer: object) -> Iterator[None]:
+    with _always(first, name, answer)(), _always(second, name, answer)():
         yield
 
 
 MUTATIONS: dict[str, Mutation] = {
     **{
         condition.__name__: partial(_without, name, condition)
-        for name in ("ON_THE_BUFFERS", "ON_THE_ROUTE")
+        for name in ("ON_THE_BUFFERS", "ON_THE_OUTCOME")
         for condition in getattr(legality, name)
     },
     "stale_reads": _always(interference._Simulation, "_check_read", None),
     "order_within_one_op": _always(interference._Simulation, "_check_one_op", None),
     "parallel_iterations": _always(interference._Simulation, "_check_races", None),
     "home_is_alive": _always(interference._Simulation, "_check_alive", None),
-    "overlapping_arguments": _always(overlap.Overlaps, "pass_to_callee", False),
-    "caller_sees_reference": _always(results, "_sees_reference", False),
-    "caller_sees_layout": _always(results, "_sees_layout", False),
-    "join_takes_the_buffer": _always(carriers._Tangle, "_is_moved", True),
-    "copy_is_unread": _always(decide.Plan, "is_unread", True),
+    "overlapping_arguments": _always(overlap.Overlaps, "at_call", {}),
+    "caller_sees_reference": _always(result_plans, "_sees_reference", False),
+    "caller_sees_layout": _always(result_plans, "_sees_layout", False),
+    "join_takes_the_buffer": _always(join_plans._AliasSet, "_is_moved", True),
+    "copy_is_unread": partial(_in_both, decide, waste, "chance_of_being_read", Overlap.NEVER),
     "delayed_source_is_unchanged": _always(delays, "_stays_the_same", True),
-    "asserts_guard": _always(model.Model, "stop_between", None),
-    "allocation_stays_guarded": _always(motion.Motion, "_is_tied", False),
-    "callee_gets_repeated_elements": _always(model.Model, "repeats", False),
+    "asserts_guard": _always(function_model.Model, "stop_between", None),
+    "allocation_stays_guarded": _always(dependence, "_is_tied", False),
+    "callee_gets_repeated_elements": _always(function_model.Model, "repeats", False),
     "indices_wrap": partial(patch.object, symbolic.Symbols, "unless_wrapping", lambda _, e: e),
     "sizes_make_sense_unguarded": _always(symbolic, "_may_give_nonsense", False),
-    "threads_share_memory": _always(settle, "_expose_shared_memory", None),
-    "llvm_is_promised_alignment": _without_promised_alignment,
-    "stored_result_outlives_the_call": _always(results, "_must_outlive_call", False),
-    "tasks_outlive_their_block": _always(frees, "ends_in_its_region", True),
-    "view_stays_within_its_type": _always(respell, "_stays_within_its_type", True),
-    "masks_hide_from_folding": _always(lower, "is_masked_transfer", False),
-    "fusion_repeats_no_update": _always(lower, "updates_elements", False),
-    "fusion_keeps_reading_outputs": _always(lower, "reads_its_outputs", False),
-    "fusion_moves_no_load": _always(lower, "_only_computes", True),
-    "fusion_keeps_outputs": _always(lower, "_states_what_it_keeps", True),
-    "partial_writes_keep_the_rest": partial(
-        patch.object, bufferize, "protect_writes", lambda *_: []
+    "threads_share_memory": _always(completion, "_expose_shared_memory", None),
+    "llvm_is_promised_alignment": partial(
+        _in_both, read_calls, scanner, "promised_alignment", (None, 1)
     ),
-    "parallel_source_is_read_first": _always(writes, "_read_before_any_write", None),
+    "stored_result_outlives_the_call": _always(result_plans, "_must_outlive_call", False),
+    "tasks_outlive_their_block": _always(plan_frees, "ends_in_its_region", True),
+    "view_stays_within_its_type": _always(temporaries, "_stays_within_its_type", True),
+    "masks_hide_from_folding": _always(to_linalg, "is_masked_transfer", False),
+    "fusion_repeats_no_update": _always(to_linalg, "updates_elements", False),
+    "fusion_keeps_reading_outputs": _always(to_linalg, "reads_its_outputs", False),
+    "fusion_moves_no_load": _always(to_linalg, "_only_computes", True),
+    "fusion_keeps_outputs": _always(to_linalg, "_states_what_it_keeps", True),
+    "partial_writes_keep_the_rest": partial(
+        patch.object, one_shot, "protect_writes", lambda *_: []
+    ),
+    "parallel_source_is_read_first": _always(partial_writes, "_read_before_any_write", None),
     "written_to_buffer_is_a_copy": _always(boundaries, "_may_be_written", False),
     "wrapped_buffer_is_read_first": _always(wrapped_buffers._Uses, "snapshot_places", {}),
 }

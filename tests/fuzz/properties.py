@@ -16,8 +16,8 @@ from pydps._check.child import Send, run_in_child
 from pydps._check.inputs import read_given
 from pydps._check.verdicts import FunctionResult
 from pydps._check.worker import Job, Lessons, Worker, shared_context
+from pydps._frontends.source import read_source
 from pydps._options import PATTERNS, Options
-from pydps._source import read_source
 
 from .programs import Program
 from .stock import rewritten_or_refused, run_one_shot

@@ -7,7 +7,7 @@ import tempfile
 from functools import cache
 
 import pydps
-from pydps._library import render_library
+from pydps._emit.library import render_library
 from pydps._mlir.programs import find_program
 from pydps._options import PATTERNS
 

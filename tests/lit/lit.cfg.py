@@ -4,6 +4,7 @@
 `mlir-opt-22`, then the wheel's. `--param mlir-opt=wheel` or `--param mlir-opt=PROGRAM` chooses.
 
 `%within-bounds CASE OUTPUT` checks a case's `// expect:` line. `%examples` is that folder.
+`%run-passes FILE --pass=NAME` runs just that pass.
 """
 
 import atexit
@@ -62,8 +63,10 @@ for variable in ("HOME", "PYDPS_MLIR_BIN", "PYDPS_TRACEBACK", "PYTHONPATH"):
         config.environment[variable] = os.environ[variable]
 
 within_bounds = os.path.join(config.test_source_root, "Inputs", "within_bounds.py")
+passes = os.path.join(config.test_source_root, "..", "passes.py")
 config.substitutions += [
     ("%examples", shlex.quote(os.path.join(config.test_source_root, "..", "..", "examples"))),
+    ("%run-passes", shlex.join([sys.executable, passes])),
     ("%within-bounds", shlex.join([sys.executable, "-S", within_bounds])),
     ("%mlir-opt", shlex.quote(chosen_mlir_opt())),
     ("%python", shlex.quote(sys.executable)),

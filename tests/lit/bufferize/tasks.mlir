@@ -56,3 +56,50 @@ func.func @task_reads_a_join(%a: tensor<4xf32>, %p: i1) -> f32 {
   %r = async.await %value : !async.value<f32>
   return %r : f32
 }
+
+// The size changes, so each round hands the next a buffer of its own. Tasks read those.
+// CHECK-LABEL: func.func @task_reads_a_loops_result
+// CHECK: %[[LAST:.*]] = scf.for
+// CHECK: async.await
+// CHECK: memref.dealloc %[[LAST]] :
+// >>> task_reads_a_loops_result(1.0, 2)
+// 4.0
+func.func @task_reads_a_loops_result(%x: f32, %n: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %start = tensor.splat %x[%c1] : tensor<?xf32>
+  %last = scf.for %i = %c0 to %n step %c1 iter_args(%old = %start) -> tensor<?xf32> {
+    %y = tensor.extract %old[%c0] : tensor<?xf32>
+    %twice = arith.addf %y, %y : f32
+    %size = arith.addi %i, %c1 : index
+    %new = tensor.splat %twice[%size] : tensor<?xf32>
+    scf.yield %new : tensor<?xf32>
+  }
+  %token, %value = async.execute -> !async.value<f32> {
+    %y = tensor.extract %last[%c0] : tensor<?xf32>
+    async.yield %y : f32
+  }
+  %seen = async.await %value : !async.value<f32>
+  return %seen : f32
+}
+
+// >>> task_reads_a_loops_argument(1.0, 2)
+// 4.0
+func.func @task_reads_a_loops_argument(%x: f32, %n: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %start = tensor.splat %x[%c1] : tensor<?xf32>
+  %last = scf.for %i = %c0 to %n step %c1 iter_args(%old = %start) -> tensor<?xf32> {
+    %token, %value = async.execute -> !async.value<f32> {
+      %y = tensor.extract %old[%c0] : tensor<?xf32>
+      async.yield %y : f32
+    }
+    %y = async.await %value : !async.value<f32>
+    %twice = arith.addf %y, %y : f32
+    %size = arith.addi %i, %c1 : index
+    %new = tensor.splat %twice[%size] : tensor<?xf32>
+    scf.yield %new : tensor<?xf32>
+  }
+  %seen = tensor.extract %last[%c0] : tensor<?xf32>
+  return %seen : f32
+}

@@ -1,0 +1,182 @@
+"""The functions of a module, and who calls whom."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mlir import ir
+
+from pydps._analysis.ops.annotations import ADDRESS_TAKEN, LEFT_ON_TENSORS
+from pydps._convention import RESULT, RESULT_DIMS, Signature
+from pydps._graphs import components
+from pydps._mlir.elements import DataLayout
+from pydps._mlir.ops import (
+    argument_number,
+    blocks_of,
+    body,
+    modules_in,
+    nested_ops,
+    ops_in,
+    terminator_of,
+)
+
+# The ops of these dialects name no function, so their attributes need no search.
+_SYMBOL_FREE = ("affine.", "arith.", "cf.", "linalg.", "math.", "memref.", "scf.", "tensor.")
+_SIGNATURE = ("function_type", "arg_attrs", "res_attrs")
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    """A `func.func`, and its place in the call graph. All else is read from the op when asked."""
+
+    op: ir.Operation
+    name: str
+    # The symbols that its body can name.
+    siblings: dict[str, ir.Operation]
+    is_called: bool
+    is_address_taken: bool
+    is_recursive: bool
+    callees: dict[str, Function] = field(default_factory=dict)
+    _signatures: dict[Hashable, Signature] = field(default_factory=dict)
+
+    @property
+    def signature(self) -> Signature:
+        attributes = self.op.attributes
+        key = tuple(name in attributes and attributes[name] for name in _SIGNATURE)
+        if key not in self._signatures:
+            self._signatures[key] = Signature.of(self.op)
+        return self._signatures[key]
+
+    @cached_property
+    def data_layout(self) -> DataLayout:
+        return DataLayout.at(self.op)
+
+    def has(self, annotation: str) -> bool:
+        return annotation in self.op.attributes
+
+    @property
+    def has_body(self) -> bool:
+        return len(self.op.regions[0].blocks) > 0
+
+    @property
+    def has_fixed_signature(self) -> bool:
+        return self.is_address_taken or self.has(LEFT_ON_TENSORS) or not self.has_body
+
+    @property
+    def is_public(self) -> bool:
+        visibility = self.op.attributes.get("sym_visibility")
+        return visibility is None or visibility.value != "private"
+
+    @property
+    def has_outside_callers(self) -> bool:
+        return self.is_public or not self.is_called
+
+    @property
+    def arguments(self) -> list[ir.Value]:
+        return list(body(self.op).arguments)
+
+    @property
+    def returns(self) -> list[ir.Operation]:
+        return [op for op in map(terminator_of, blocks_of(self.op)) if op.name == "func.return"]
+
+    def arguments_by_result(self, annotation: str) -> dict[int, int]:
+        """For `DONATED` or `PASSED_THROUGH`, the argument that each such result names."""
+        results = enumerate(self.signature.results)
+        return {n: each.tags[annotation].value for n, each in results if annotation in each.tags}
+
+    def sizes_follow_from_inputs(self, leaves: Collection[ir.Value]) -> bool:
+        """Whether a size function could compute with these arguments.
+
+        It does not get the out-params, so it must ask `@f_result_dims` for their sizes.
+        """
+        arguments = self.signature.arguments
+        uses_out_param = any(RESULT in arguments[argument_number(each)].tags for each in leaves)
+        return not uses_out_param or self.name + RESULT_DIMS in self.siblings
+
+    def callee_of(self, op: ir.Operation) -> Function | None:
+        """None unless `op` is a direct call."""
+        return self.callees.get(op.attributes["callee"].value) if op.name == "func.call" else None
+
+
+def find_functions(
+    module: ir.Operation, ops_in_function: Callable[[ir.Operation], list[ir.Operation]]
+) -> list[Function]:
+    """Every `func.func` of `module` and of the modules in it, in the order of the text."""
+    tables = [symbols_of(each) for each in modules_in(module)]
+    mentioning = [*modules_in(module), *ops_outside_functions(module)]
+    graphs: list[dict[str, list[str]]] = []
+    for symbols in tables:
+        graphs.append({name: [] for name, op in symbols.items() if op.name == "func.func"})
+        for caller, callees in graphs[-1].items():
+            for op in ops_in_function(symbols[caller]):
+                name = op.name
+                if name == "func.call" and op.attributes["callee"].value in graphs[-1]:
+                    callees.append(op.attributes["callee"].value)
+                elif not name.startswith(_SYMBOL_FREE):
+                    mentioning.append(op)
+    mentioned = {name for op in mentioning for name in symbols_named_by(op)}
+    return [f for each in zip(tables, graphs, strict=True) for f in _linked(*each, mentioned)]
+
+
+def _linked(
+    symbols: dict[str, ir.Operation], callees: dict[str, list[str]], mentioned: set[str]
+) -> Iterable[Function]:
+    called = {name for names in callees.values() for name in names}
+    cycles = components(list(callees), callees.__getitem__)
+    recursive = {name for each in cycles for name in each if len(each) > 1 or name in callees[name]}
+    functions = {}
+    for name in callees:
+        op = symbols[name]
+        is_taken = name in mentioned or ADDRESS_TAKEN in op.attributes
+        functions[name] = Function(op, name, symbols, name in called, is_taken, name in recursive)
+    for name, function in functions.items():
+        function.callees.update((callee, functions[callee]) for callee in callees[name])
+    return functions.values()
+
+
+def call_groups(functions: list[Function]) -> list[list[Function]]:
+    """The functions that have a body, callers first; those that call each other come together."""
+    groups = components(functions, lambda function: function.callees.values())
+    return [group for group in groups if group[0].has_body]
+
+
+def ops_outside_functions(module: ir.Operation) -> list[ir.Operation]:
+    found = []
+    for op in ops_in(body(module)):
+        if op.name == "builtin.module":
+            found += ops_outside_functions(op)
+        elif op.name != "func.func":
+            found += nested_ops(op)
+    return found
+
+
+def symbols_of(module: ir.Operation) -> dict[str, ir.Operation]:
+    members = ops_in(module.regions[0].blocks[0])
+    return {_symbol_name(op): op for op in members if "sym_name" in op.attributes}
+
+
+def _symbol_name(op: ir.Operation) -> str:
+    name = op.attributes["sym_name"]
+    return str(getattr(name, "value", name))
+
+
+def symbols_named_by(op: ir.Operation) -> list[str]:
+    """Every symbol that an attribute of `op` refers to."""
+    names: list[str] = []
+    pending = [] if op.name == "memref.global" else list(op.attributes.values())
+    for attribute in pending:
+        if isinstance(attribute, ir.FlatSymbolRefAttr):
+            names.append(attribute.value)
+        elif isinstance(attribute, ir.SymbolRefAttr):
+            names += attribute.value
+        elif isinstance(attribute, ir.ArrayAttr):
+            pending += attribute
+        elif isinstance(attribute, ir.DictAttr):
+            pending += [entry.attr for entry in attribute]
+        elif type(attribute) is ir.Attribute or type(attribute).__name__ == "OpaqueAttr":
+            # A dialect's own attribute shows its parts only in print.
+            names += re.findall(r'@"?([\w$.-]+)', str(attribute))
+    return names

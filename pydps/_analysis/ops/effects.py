@@ -1,0 +1,124 @@
+"""The table of what ops read and write. To teach pydps an op, add a row to `EFFECTS`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from mlir import ir
+
+from pydps._mlir.ops import is_buffer
+
+# What an access does. Plain bits, because `enum.Flag` is too slow for the inner loops.
+USE = 0  # Needs the buffer to exist, and nothing more.
+READ = 1
+WRITE = 2
+CERTAIN = 4  # With WRITE: every element of the subset, whenever the op runs.
+KILL = 8  # The loop that starts here overwrites the subset without reading it.
+FREE = 16
+HAND_OVER = 32  # Whoever receives the buffer must free it.
+OVERWRITE = WRITE | CERTAIN
+
+# Given no buffer and no region, these only compute their results.
+PURE_DIALECTS = ("arith.", "complex.", "index.", "math.", "vector.")
+_PURE_OPS = frozenset(
+    {
+        "affine.apply",
+        "affine.delinearize_index",
+        "affine.linearize_index",
+        "affine.max",
+        "affine.min",
+        "affine.yield",
+        "func.constant",
+        "linalg.index",
+        "linalg.yield",
+        "memref.atomic_yield",
+        "scf.reduce.return",
+        "scf.yield",
+        "tensor.dim",
+        "ub.poison",
+    }
+)
+# These touch no memory either, but a run can tell that they ran.
+_OBSERVABLE_OPS = frozenset({"ub.unreachable", "vector.print"})
+
+
+class Footprint(Enum):
+    """Which elements of a buffer an op touches. The operands after the buffer are its indices."""
+
+    ELEMENT = auto()
+    VECTOR = auto()
+    SCATTERED = auto()  # Some that only the run tells, counted in memory order.
+
+
+ELEMENT, VECTOR, SCATTERED = Footprint
+
+
+@dataclass(frozen=True)
+class Effects:
+    """What an op does to memory."""
+
+    # What it does to each buffer operand, by number. It may read, write and keep any other.
+    operands: Mapping[int, int]
+    # Without one, it touches all of each buffer.
+    footprint: Footprint | None = None
+    # Its buffer results may be views of these operands.
+    views: tuple[int, ...] = ()
+    takes_any_layout: bool = True
+    needs_alignment: bool = False
+    # The run may not get past it, so it may be what makes the ops after it safe.
+    may_stop: bool = False
+    # Threads may use it to take turns with other memory.
+    synchronizes: bool = False
+
+
+EFFECTS: dict[str, Effects] = {
+    "affine.load": Effects({0: READ}, ELEMENT),
+    "affine.prefetch": Effects({0: USE}),
+    "affine.store": Effects({1: OVERWRITE}, ELEMENT),
+    "affine.vector_load": Effects({0: READ}, VECTOR),
+    "affine.vector_store": Effects({1: OVERWRITE}, VECTOR),
+    "cf.assert": Effects({}, may_stop=True),
+    "linalg.softmax": Effects({0: READ, 1: OVERWRITE}),
+    "memref.atomic_rmw": Effects({1: READ | WRITE}, ELEMENT, synchronizes=True),
+    "memref.dim": Effects({0: USE}),
+    "memref.generic_atomic_rmw": Effects({0: READ | WRITE}, ELEMENT, synchronizes=True),
+    "memref.load": Effects({0: READ}, ELEMENT),
+    "memref.prefetch": Effects({0: USE}),
+    "memref.rank": Effects({0: USE}),
+    "memref.store": Effects({1: OVERWRITE}, ELEMENT),
+    "scf.forall.in_parallel": Effects({}),
+    "scf.reduce": Effects({}),
+    "vector.compressstore": Effects({0: WRITE}, SCATTERED),
+    "vector.expandload": Effects({0: READ}, SCATTERED),
+    "vector.gather": Effects({0: READ}, SCATTERED),
+    "vector.load": Effects({0: READ}, VECTOR),
+    "vector.mask": Effects({}),
+    "vector.maskedload": Effects({0: READ}, SCATTERED),
+    "vector.maskedstore": Effects({0: WRITE}, SCATTERED),
+    "vector.scatter": Effects({0: WRITE}, SCATTERED),
+    "vector.store": Effects({1: OVERWRITE}, VECTOR),
+    "vector.transfer_read": Effects({0: READ}, VECTOR),
+    "vector.transfer_write": Effects({1: OVERWRITE}, VECTOR),
+}
+
+
+def is_harmless(op: ir.Operation) -> bool:
+    """Whether it is known to touch no memory."""
+    name = op.name
+    if not (name in _PURE_OPS or name in _OBSERVABLE_OPS or name.startswith(PURE_DIALECTS)):
+        return False
+    if name in _ALWAYS_SCALAR:
+        return True
+    values = (*op.operands, *op.results)
+    return not len(op.regions) and not any(is_buffer(value.type) for value in values)
+
+
+def only_computes(op: ir.Operation) -> bool:
+    """Whether it is known to do nothing but give its results."""
+    return op.name not in _OBSERVABLE_OPS and is_harmless(op)
+
+
+# The commonest ops in the bodies of linalg ops; they cannot take a buffer.
+_ALWAYS_SCALAR = frozenset({"arith.addf", "arith.cmpf", "arith.divf", "arith.mulf", "arith.subf"})

@@ -1,0 +1,115 @@
+"""Finds traffic that needs no placement to go: unread writes, and copies of a fill."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+
+from mlir import ir
+
+from pydps._analysis.model.function_model import Fill, Model, Transfer
+from pydps._analysis.model.order import Node, lifted
+from pydps._analysis.model.reasons import Reason
+from pydps._analysis.model.storage import Access, Kind, Storage, node_position
+from pydps._analysis.model.subsets import covers
+from pydps._analysis.model.summaries import Overlap
+from pydps._analysis.ops.annotations import GETS_BUFFERS, needs_free
+from pydps._analysis.ops.effects import FREE, KILL, READ, WRITE, only_computes
+from pydps._analysis.placement.decide import Plan, starts_write
+from pydps._analysis.queries.dead_writes import chance_of_being_read
+from pydps._mlir.ops import nested_ops, terminator_of
+from pydps._options import COPY_REMOVAL
+
+_UNFILLABLE = (Reason.MEMORY_SPACE, Reason.UNSUPPORTED_TYPE)
+
+
+@dataclass
+class Waste:
+    unread_temporaries: list[Storage] = field(default_factory=list)
+    unread_copies: list[Transfer] = field(default_factory=list)
+    # Copies of what a fill has written, each of which can be a fill itself.
+    refills: list[tuple[Transfer, Fill]] = field(default_factory=list)
+    # The first copy that can go only if written arguments overlap nothing.
+    assumption: Node | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.unread_temporaries or self.unread_copies or self.refills)
+
+
+def find_waste(plan: Plan) -> Waste:
+    """For a plan that changes nothing."""
+    context, waste = plan.context, Waste()
+    is_wanted = COPY_REMOVAL in context.options.patterns
+    if is_wanted:
+        waste.unread_temporaries = [s for s in context.model.temporaries() if _is_unread(plan, s)]
+    unread = set(waste.unread_temporaries)
+    writes: dict[Storage, list[Access]] = {}
+    for copy, refusal in plan.kept:
+        source = copy.source.storage
+        if copy.target.storage in unread or not (is_wanted or starts_write(copy)):
+            continue
+        if source not in writes:
+            writes[source] = [access for access in source.accesses if access.effect & WRITE]
+        is_undefined = source.is_temporary and not (source.why_fixed or writes[source])
+        risk = (
+            Overlap.NEVER if is_undefined else chance_of_being_read(context.overlaps, copy.target)
+        )
+        if risk is not Overlap.MAYBE:
+            waste.unread_copies.append(copy)
+        elif refusal.reason not in _UNFILLABLE and (
+            fill := _fill_behind(context.model, copy, writes[source])
+        ):
+            start = fill.target.node
+            end = lifted(copy.node, start.scope.depth).end
+            risk = context.overlaps.touched(source, WRITE, start.position, end)
+            waste.refills += [] if risk is Overlap.MAYBE else [(copy, fill)]
+        if risk is Overlap.ASSUMED_NOT:
+            waste.assumption = waste.assumption or copy.node
+    return waste
+
+
+def _is_unread(plan: Plan, storage: Storage) -> bool:
+    """Its contents reach nothing else, and whatever writes it does nothing else."""
+    if storage.why_fixed or storage.aliases:
+        return False
+    is_tensor = plan.context.model.function.has(GETS_BUFFERS) and needs_free(storage.view.value)
+    return all(
+        access.effect in (FREE, KILL)
+        or _only_writes(plan, access)
+        or (is_tensor and _only_computes_into(access.node.op, storage, plan.context.model))
+        for access in storage.accesses
+    )
+
+
+def _only_writes(plan: Plan, access: Access) -> bool:
+    node = access.node
+    makes_view = any(v.place is node and v.inputs is not None for v in access.view.children)
+    is_traffic = node in plan.context.transfers or node.op.name in ("linalg.fill", "memref.store")
+    return not access.effect & READ and (makes_view or is_traffic)
+
+
+def _only_computes_into(op: ir.Operation, storage: Storage, model: Model) -> bool:
+    """Whether it is a tensor op that had no effect but its result, which lies in `storage`."""
+    if not (op.name.startswith("linalg.") and len(op.regions)) or len(op.results):
+        return False
+    inner = nested_ops(op)[1:]
+    has_one_output = len(terminator_of(op.regions[0].blocks[0]).operands) == 1
+    is_into = has_one_output and model.views[op.operands[-1]].storage.root() is storage
+    return is_into and all(map(only_computes, inner))
+
+
+def _fill_behind(model: Model, copy: Transfer, writes: list[Access]) -> Fill | None:
+    """The fill that wrote all that `copy` reads, on every path, unless another name has since."""
+    source, node = copy.source, copy.node
+    following = bisect_left(writes, node.position, key=node_position)
+    fill = model.fills.get(writes[following - 1].node.address) if following else None
+    if fill is None or fill.target is not writes[following - 1] or not copy.target.view.layout:
+        return None
+    filled = fill.target.node
+    holder = lifted(node, filled.scope.depth)
+    if holder.scope is not filled.scope or not covers(fill.target.subset, source.subset):
+        return None
+    # In a loop, a write after the copy comes before its next run.
+    if following < len(writes) and writes[following].node.position <= holder.end:
+        return None
+    return None if source.storage.kind is Kind.ALIAS else fill

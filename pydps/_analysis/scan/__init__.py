@@ -1,0 +1,1 @@
+"""Reads a function into a model."""

@@ -1,0 +1,189 @@
+"""The vocabulary in which the readers of each kind of op fill in a model."""
+
+from __future__ import annotations
+
+from bisect import insort
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+
+from mlir import ir
+
+from pydps._analysis.model.function_model import Model
+from pydps._analysis.model.order import Node
+from pydps._analysis.model.reasons import Reason, Refusal
+from pydps._analysis.model.storage import Access, Input, Kind, Storage, View
+from pydps._analysis.model.subsets import WHOLE, Subset
+from pydps._analysis.model.symbolic import Expr
+from pydps._analysis.ops.declared import Declared
+from pydps._analysis.ops.effects import FREE, HAND_OVER, OVERWRITE, READ, USE, WRITE
+from pydps._analysis.ops.structured import KnownMaps, Structure
+from pydps._mlir.diagnostics import Position
+from pydps._mlir.layouts import Layout
+from pydps._mlir.ops import is_buffer
+
+Reader = Callable[["Recorder", Node], None]
+
+
+@dataclass
+class Reading:
+    """What the scans of one module share."""
+
+    declared: Declared
+    locate: Callable[[ir.Location], Position | None]
+    # Caches. The last is by the address of a linalg op, so it lasts only while none is erased.
+    layouts: dict[ir.Type, Layout | None] = field(default_factory=dict)
+    known_maps: KnownMaps = field(default_factory=dict)
+    structures: dict[int, Structure | None] = field(default_factory=dict)
+
+
+class Recorder:
+    def __init__(self, reading: Reading, model: Model) -> None:
+        self.reading, self.model, self.indices = reading, model, model.indices
+        # How many reads and writes it has seen.
+        self.work = 0
+
+    def inputs(self, op: ir.Operation, first: int, end: int | None = None) -> list[Input]:
+        """The operands of `op` from `first` on, all scalars."""
+        return [
+            Input(number, self.indices.of(value), self.model.definition_of(value))
+            for number, value in enumerate(list(op.operands)[first:end], start=first)
+        ]
+
+    def layout(self, value: ir.Value) -> Layout | None:
+        type_, known = value.type, self.reading.layouts
+        if type_ not in known:
+            known[type_] = Layout.of(type_)
+        return known[type_]
+
+    def shape(self, value: ir.Value, sizes: Sequence[Expr | None] = ()) -> tuple[Expr, ...]:
+        """The sizes in `value`'s type, or else in `sizes`, or else new unknowns."""
+        type_ = value.type
+        if not isinstance(type_, ir.MemRefType):
+            return ()
+        shape: list[Expr] = type_.shape
+        for axis, size in enumerate(shape):
+            if isinstance(size, int) and size < 0:
+                given = sizes[axis] if sizes else None
+                shape[axis] = self.model.symbols.size(value, axis) if given is None else given
+        return tuple(shape)
+
+    def storage(
+        self, kind: Kind, value: ir.Value, place: Node, sizes: Sequence[Expr | None] = ()
+    ) -> Storage:
+        """New storage, all of which `value` is."""
+        storage = Storage(kind)
+        self.model.storages.append(storage)
+        storage.view = View(
+            value, storage, WHOLE, self.shape(value, sizes), self.layout(value), place
+        )
+        self.define(storage.view)
+        storage.repeats = bool(storage.view.layout and storage.view.layout.overlaps_itself)
+        if kind is Kind.RECEIVED:
+            self.access(place, storage.view, OVERWRITE)  # Unlike an allocation, it has contents.
+        return storage
+
+    def define(self, view: View) -> None:
+        if view.value in self.model.views:
+            # Only a graph region or an unreachable block can use a value before its definition.
+            self.capture(view.place, view)
+        self.model.views[view.value] = view
+
+    def shared(self, key: Hashable) -> Storage:
+        """The storage of a global, or `Kind.WORLD` or `Kind.UNKNOWN`."""
+        if key not in self.model.shared:
+            storage = Storage(key if isinstance(key, Kind) else Kind.GLOBAL, key)
+            storage.is_defined_on_entry = storage.is_live_on_exit = True
+            if isinstance(key, ir.Operation):
+                storage.is_writable = "constant" not in key.attributes
+            storage.view = View(None, storage, WHOLE, (), None, self.model.entry)
+            self.model.shared[key] = storage
+            self.model.storages.append(storage)
+        return self.model.shared[key]
+
+    def alias(
+        self,
+        value: ir.Value,
+        place: Node,
+        sources: Sequence[View],
+        sizes: Sequence[Expr | None] = (),
+    ) -> Storage:
+        storage = self.storage(Kind.ALIAS, value, place, sizes)
+        for source in sources:
+            self.link(storage, self.access(place, source, USE))
+        return storage
+
+    @staticmethod
+    def link(alias: Storage, source: Access) -> None:
+        alias.sources.append(source)
+        source.storage.aliases.append(alias)
+
+    def unknown(self, value: ir.Value, place: Node) -> Storage:
+        alias = self.alias(value, place, [self.shared(Kind.UNKNOWN).view])
+        alias.may_repeat = True
+        return alias
+
+    def view(self, value: ir.Value, node: Node) -> View:
+        return self.model.views.get(value) or self.unknown(value, node).view
+
+    def access(
+        self,
+        node: Node,
+        view: View,
+        effect: int,
+        operand: tuple[ir.Operation, int] | None = None,
+        index: Hashable = None,
+    ) -> Access:
+        """Record an access to all of `view`. The caller may narrow its subset afterwards."""
+        access = Access(node, view, effect, view.subset, True, index, operand)
+        storage, scope = view.storage, node.scope
+        storage.accesses.append(access)
+        if effect & (READ | WRITE):
+            self.work += 1
+        if effect & FREE:
+            storage.frees.append(access)
+        if effect & HAND_OVER:
+            storage.hand_overs.append(access)
+        if scope.opaque_depth > storage.view.place.scope.depth or not scope.is_reachable:
+            storage.capture = storage.capture or Refusal(Reason.ESCAPES, node)
+        return access
+
+    def operand(
+        self, node: Node, number: int, effect: int, op: ir.Operation | None = None
+    ) -> Access:
+        op = op or node.op
+        return self.access(node, self.view(op.operands[number], node), effect, (op, number))
+
+    def typed_operand(self, node: Node, number: int, effect: int) -> Access:
+        """An access by an op that takes just the type that the operand has now."""
+        access = self.operand(node, number, effect)
+        access.view.needs_type = node
+        return access
+
+    def narrow(self, access: Access, subset: Subset | None) -> None:
+        """`None` says that the op touches some part of the view, which is not known."""
+        if subset is None:
+            access.is_exact = False
+        else:
+            access.subset = subset
+
+    def capture(self, node: Node, view: View, reason: Reason = Reason.ESCAPES) -> None:
+        view.needs_type = node
+        view.storage.capture = view.storage.capture or Refusal(reason, node)
+
+    def meet_other_code(self, node: Node) -> None:
+        """Here, code elsewhere or on another thread may touch all that it can reach."""
+        self.access(node, self.shared(Kind.WORLD).view, READ | WRITE)
+
+    def may_stop(self, node: Node) -> None:
+        insort(self.model.stops, node, key=lambda stop: stop.position)
+
+    def unknown_op(self, node: Node) -> None:
+        """It reads, writes and keeps each buffer that it gets, and any that unknown code knows."""
+        for number, value in enumerate(node.op.operands):
+            if is_buffer(value.type):
+                self.capture(node, self.operand(node, number, READ | WRITE).view)
+        self.meet_other_code(node)
+        self.may_stop(node)
+        for result in node.op.results:
+            if is_buffer(result.type):
+                self.unknown(result, node)

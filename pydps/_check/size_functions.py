@@ -1,0 +1,43 @@
+"""Asks a function's size functions how large its out-params and workspace are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pydps._check.abi import Argument, Descriptor
+from pydps._check.calling_convention import Convention, Routine
+from pydps._check.compiled import Program
+from pydps._check.symbols import WORKSPACE_SIZE
+from pydps._check.value_types import Shape
+from pydps._check.verdicts import CannotRun
+
+
+def out_param_shapes(
+    program: Program, convention: Convention, inputs: Sequence[Argument]
+) -> dict[int, Shape]:
+    """By result index. A dynamic one is left out if there is no function to ask."""
+    sizes = iter(_ask(program, convention.result_dims, inputs) if convention.result_dims else ())
+    return {
+        index: tuple(next(sizes) if size is None else size for size in parameter.type.shape)
+        for index, parameter in convention.out_params.items()
+        if convention.result_dims or None not in parameter.type.shape
+    }
+
+
+def workspace_shape(program: Program, convention: Convention, inputs: Sequence[Argument]) -> Shape:
+    assert convention.workspace
+    type_ = convention.workspace.type
+    if None not in type_.shape:
+        return type_.shape_with(0)
+    if convention.workspace_size is None:
+        helper = convention.routine.symbol + WORKSPACE_SIZE
+        raise CannotRun(f"the workspace is dynamic, and there is no @{helper}")
+    return type_.shape_with(_ask(program, convention.workspace_size, inputs)[0])
+
+
+def _ask(program: Program, routine: Routine, inputs: Sequence[Argument]) -> list[int]:
+    values = program.call(routine, inputs)
+    sizes = [int(value) for value in values if not isinstance(value, Descriptor)]
+    if min(sizes) < 0:
+        raise CannotRun(f"@{routine.symbol} gives the size {min(sizes)}")
+    return sizes

@@ -1,0 +1,87 @@
+"""Takes a module through the pipeline: whose turn it is, who watches, and how failures are told."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from mlir import ir
+
+from pydps._analysis.ops.annotations import DONE
+from pydps._errors import Error, InternalError
+from pydps._frontends.source import Source
+from pydps._mlir.transform import ScriptError
+from pydps._options import Options
+from pydps._passes.edits.annotate import annotate
+from pydps._passes.run import Pass, Run
+from pydps._report.journal import Journal
+from pydps._report.text import unmet_requirements
+from pydps._report.values import Report
+from pydps.pipeline import run_pipeline
+
+# Wraps each pass, by name.
+Watcher = Callable[[str], AbstractContextManager[object]]
+
+
+def rewrite(
+    module: ir.Operation,
+    options: Options,
+    source: Source,
+    *,
+    is_reported: bool = True,
+    watcher: Watcher = nullcontext,
+    on_change: Callable[[str], None] = lambda name: None,
+) -> Report:
+    """Rewrite the module in place. If this raises, the module is of no further use.
+
+    Unless `is_reported`, the report has only its notes, which saves a tenth of the time.
+    """
+    run = Run(module, options, source, Journal(source, is_full=is_reported))
+
+    def watched_turn(each: Pass) -> bool:
+        if has_changed := take_turn(run, each, watcher):
+            on_change(each.name)
+        return has_changed
+
+    with _without_garbage_collection(), module.context, module.location:
+        run_pipeline(watched_turn)
+        report = run.journal.report()
+    if unmet := unmet_requirements(report, options.require, source.line_at):
+        raise Error(unmet)
+    return report
+
+
+def take_turn(run: Run, each: Pass, watcher: Watcher = nullcontext) -> bool:
+    """Run the pass if it is due. If it changes the IR, drop what was worked out from that."""
+    done = f"{DONE}.{each.name.replace(' ', '_').replace('-', '_')}"
+    if not each.is_wanted(run.options) or done in run.module.attributes:
+        return False
+    with watcher(each.name):
+        try:
+            has_changed = each.apply(run)
+        except ScriptError as error:
+            raise Error(error.describe(run.source.name)) from None
+        except Error:
+            raise
+        except Exception as error:
+            raise InternalError(
+                f"error: pydps failed in the stage '{each.name}': {error!r}"
+            ) from error
+    if each.once:
+        annotate(run.module, done)
+    if has_changed:
+        run.forget(everything=each.restructures)
+    return has_changed
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A model is many small objects that all stay alive; searching them for garbage is futile."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()

@@ -1,0 +1,1 @@
+"""The passes that `pydps.pipeline` lists. Only this package changes the program."""

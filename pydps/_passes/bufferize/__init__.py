@@ -1,0 +1,1 @@
+"""The pass from tensors to buffers."""

@@ -1,0 +1,182 @@
+"""Spells pads and concats as writes into parts of a new buffer, where producers can then write."""
+
+from __future__ import annotations
+
+from functools import partial, reduce
+from itertools import accumulate
+from typing import Any
+
+from mlir import ir
+
+from pydps._analysis.ops.chains import MATERIALIZE
+from pydps._analysis.ops.tensor_values import TO_BUFFER, TO_TENSOR
+from pydps._mlir.layouts import Layout, plain_type, static, window_attributes
+from pydps._mlir.ops import DYNAMIC, Builder, blocks_of, integer, ops_in, replace_op
+
+# A number, or else the `ir.Value` that holds it.
+Size = Any
+_LESS, _AT_LEAST = 2, 5  # Predicates of `arith.cmpi`.
+
+
+def copy_parts(concat: ir.Operation) -> None:
+    """Spell a concat as copies into windows of a new buffer.
+
+    One-Shot would add up all sizes anew for each offset, and give an empty last part a window that
+    does not verify.
+    """
+    builder, type_, axis = (
+        Builder.before(concat),
+        concat.result.type,
+        concat.attributes["dim"].value,
+    )
+    shapes = [_sizes_of(builder, part) for part in concat.operands]
+    offsets = list(accumulate((shape[axis] for shape in shapes), partial(_add, builder), initial=0))
+    sizes = [
+        min(along, key=lambda size: not isinstance(size, int))
+        for along in zip(*shapes, strict=True)
+    ]
+    sizes[axis] = offsets[-1]
+    dynamic = [
+        _as_value(builder, size) for size, n in zip(sizes, type_.shape, strict=True) if n == DYNAMIC
+    ]
+    buffer = builder.value(
+        TO_BUFFER, [builder.value("tensor.empty", dynamic, type_)], plain_type(type_)
+    )
+    for part, shape, offset in zip(concat.operands, shapes, offsets, strict=False):
+        if 0 not in (*part.type.shape, *type_.shape) and not _is_at_end(offset, type_.shape[axis]):
+            starts = [offset if n == axis else 0 for n in range(type_.rank)]
+            window = _window(builder, buffer, starts, shape)
+            builder.op(MATERIALIZE, [part, window], [], {"writable": ir.UnitAttr.get()})
+    whole = builder.value(TO_TENSOR, [buffer], type_, restrict=ir.UnitAttr.get())
+    replace_op(concat, whole)
+
+
+def _is_at_end(offset: Size, size: int) -> bool:
+    """Then the part is empty, and MLIR would refuse its window."""
+    return isinstance(offset, int) and offset == size
+
+
+def _window(builder: Builder, buffer: ir.Value, starts: list[Size], sizes: list[Size]) -> ir.Value:
+    known_starts, known_sizes = (
+        [n if isinstance(n, int) else None for n in p] for p in (starts, sizes)
+    )
+    steps, whole = [1] * len(sizes), Layout.identity(list(map(static, buffer.type.shape)))
+    layout = whole.sliced(known_starts, known_sizes, steps, range(len(sizes)))
+    operands = [buffer, *(n for n in (*starts, *sizes) if not isinstance(n, int))]
+    attributes = window_attributes(known_starts, known_sizes, steps)
+    return builder.value("memref.subview", operands, layout.as_type(buffer.type), **attributes)
+
+
+def _sizes_of(builder: Builder, tensor: ir.Value) -> list[Size]:
+    shape = enumerate(tensor.type.shape)
+    return [builder.dim(tensor, axis) if size == DYNAMIC else size for axis, size in shape]
+
+
+def _as_value(builder: Builder, size: Size) -> ir.Value:
+    return builder.index(size) if isinstance(size, int) else size
+
+
+def _add(builder: Builder, left: Size, right: Size) -> Size:
+    if isinstance(left, int) and isinstance(right, int):
+        return left + right
+    terms = [_as_value(builder, n) for n in (left, right) if not isinstance(n, int) or n]
+    return terms[0] if len(terms) == 1 else builder.value("arith.addi", terms, terms[0].type)
+
+
+def decompose_pad(pad: ir.Operation) -> None:
+    """Spell a pad as a tensor of padding and an insert.
+
+    The padding can then move above the source's producer, which writes the interior directly.
+    MLIR's own rewrite aborts on a dynamic size that folds to a constant, and gives an empty source
+    a window that does not verify.
+    """
+    builder = Builder.before(pad)
+    source, *amounts = pad.operands
+    low = list(pad.attributes["static_low"])
+    dynamic_low = amounts[: low.count(DYNAMIC)]
+    lows, highs = (
+        [amounts.pop(0) if n == DYNAMIC else n for n in pad.attributes[f"static_{side}"]]
+        for side in ("low", "high")
+    )
+    type_ = pad.result.type
+    sizes = [
+        reduce(partial(_add, builder), (builder.dim(source, axis), lows[axis], highs[axis]))
+        for axis, size in enumerate(type_.shape)
+        if size == DYNAMIC
+    ]
+    filled = _padding(builder, pad, sizes, lows)
+    window = window_attributes(
+        list(map(static, low)), list(map(static, source.type.shape)), [1] * len(low), buffers=2
+    )
+    operands = [source, filled, *dynamic_low, *builder.dynamic_sizes(source)]
+    is_all_padding = any(map(_is_at_end, lows, type_.shape))
+    if 0 not in source.type.shape and not is_all_padding:
+        filled = builder.value("tensor.insert_slice", operands, type_, **window)
+    replace_op(pad, filled)
+
+
+def _padding(
+    builder: Builder, pad: ir.Operation, sizes: list[ir.Value], lows: list[Size]
+) -> ir.Value:
+    value = _padding_value(pad)
+    if value is not None:
+        return _fill(builder, value, builder.value("tensor.empty", sizes, pad.result.type))
+    (block,) = blocks_of(pad)
+    starts = [_as_value(builder, low) for low in lows]
+    ends = [
+        _add(builder, start, size)
+        for start, size in zip(starts, _sizes_of(builder, pad.operands[0]), strict=True)
+    ]
+    _skip_interior(block, starts, ends)
+    generate = builder.op("tensor.generate", sizes, [pad.result.type], regions=1)
+    block.append_to(generate.regions[0])
+    return generate.result
+
+
+def _skip_interior(block: ir.Block, starts: list[ir.Value], ends: list[ir.Value]) -> None:
+    """The body of a pad may be valid only outside the source, whose elements are inserted later."""
+    *others, end = ops_in(block)
+    builder, bit, element = (
+        Builder.before(end),
+        ir.IntegerType.get_signless(1),
+        end.operands[0].type,
+    )
+    is_inside = builder.value("arith.constant", [], bit, value=ir.BoolAttr.get(True))
+    for index, start, stop in zip(block.arguments, starts, ends, strict=True):
+        for bound, predicate in ((start, _AT_LEAST), (stop, _LESS)):
+            holds = builder.value("arith.cmpi", [index, bound], bit, predicate=integer(predicate))
+            is_inside = builder.value("arith.andi", [is_inside, holds], bit)
+    branch = builder.op("scf.if", [is_inside], [element], regions=2)
+    inside, outside = (
+        Builder(ir.InsertionPoint(r.blocks.append()), end.location) for r in branch.regions
+    )
+    source = block.owner.operands[0]
+    indices = [
+        inside.value("arith.subi", pair, pair[0].type)
+        for pair in zip(block.arguments, starts, strict=True)
+    ]
+    inside.op("scf.yield", [inside.value("tensor.extract", [source, *indices], element)])
+    result = outside.op("scf.yield", end.operands)
+    for op in others:
+        op.move_before(result)
+    end.operands[0] = branch.result
+
+
+def _padding_value(pad: ir.Operation) -> ir.Value | None:
+    (block,) = blocks_of(pad)
+    *others, end = ops_in(block)
+    value = end.operands[0]
+    if value in list(block.arguments) or any(op.name != "arith.constant" for op in others):
+        return None
+    for op in others:
+        if op.result == value:
+            op.move_before(pad)
+    return value
+
+
+def _fill(builder: Builder, value: ir.Value, empty: ir.Value) -> ir.Value:
+    segments = {"operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 1])}
+    fill = builder.op("linalg.fill", [value, empty], [empty.type], segments, regions=1)
+    block = fill.regions[0].blocks.append(value.type, value.type, arg_locs=[fill.location] * 2)
+    Builder(ir.InsertionPoint(block), fill.location).op("linalg.yield", [block.arguments[0]])
+    return fill.result

@@ -1,0 +1,46 @@
+"""Writes and drops the annotations that `_analysis/ops/annotations.py` describes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from mlir import ir
+
+from pydps._analysis.ops.annotations import NEEDS_FREE, OWNER, REFERENCE
+from pydps._mlir.joins import Join
+from pydps._mlir.ops import Builder, after_definition, defining_op, result_number, uses_of
+
+
+def annotate(op: ir.Operation, name: str, value: ir.Attribute | None = None) -> ir.Operation:
+    op.attributes[name] = ir.UnitAttr.get() if value is None else value
+    return op
+
+
+def drop_attributes(op: ir.Operation, is_dropped: Callable[[str], bool]) -> None:
+    for name in filter(is_dropped, list(op.attributes)):
+        del op.attributes[name]
+
+
+def annotate_value(builder: Builder, name: str, value: ir.Value, *others: ir.Value) -> None:
+    """Unlike a Python handle, the placeholder keeps naming `value` when its op is rebuilt."""
+    annotate(builder.placeholder(value.type, value, *others), name)
+
+
+def annotate_join(join: Join, name: str) -> None:
+    receiver = join.receivers[0]
+    annotate_value(Builder(after_definition(receiver), receiver.location), name, receiver)
+
+
+def drop_join_annotations(joins: Iterable[Join]) -> None:
+    users = [use[0] for join in joins for value in join.receivers for use in uses_of(value)]
+    for user in [op for op in users if REFERENCE in op.attributes or OWNER in op.attributes]:
+        user.erase()
+
+
+def promise_free(buffer: ir.Value) -> None:
+    """Have the pass "plan frees" free it, even if its address is captured."""
+    op = defining_op(buffer)
+    # A join that owns its buffer gets its frees anyway.
+    if op is not None and not len(op.regions):
+        numbers = {*(op.attributes.get(NEEDS_FREE) or ()), result_number(buffer)}
+        annotate(op, NEEDS_FREE, ir.DenseI64ArrayAttr.get(sorted(numbers)))

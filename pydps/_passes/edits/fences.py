@@ -1,0 +1,92 @@
+"""Keeps MLIR's greedy rewrites away from the ops that they would get wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from mlir import ir
+
+from pydps._mlir.ops import (
+    DYNAMIC,
+    Builder,
+    after,
+    is_tensor,
+    is_used,
+    nested_ops,
+    outermost,
+    reassociation_of,
+    replace_op,
+    terminator_of,
+)
+
+_FENCE = "pydps.fence"
+
+
+@contextmanager
+def fenced(
+    module: ir.Operation, ops: Iterable[ir.Operation], accumulating: Iterable[ir.Operation] = ()
+) -> Iterator[None]:
+    """Meanwhile no pattern can see what `ops` take, or who made what they give.
+
+    Nor can it fold away what the body of an `accumulating` op does with its old outputs.
+    """
+    is_fenced = False
+    for op in accumulating:
+        is_fenced = True
+        block = op.regions[0].blocks[0]
+        end, outputs = terminator_of(block), list(block.arguments)[-len(op.results) :]
+        for number, (output, result) in enumerate(zip(outputs, op.results, strict=True)):
+            if is_used(output) and is_used(result):
+                end.operands[number] = _fence(
+                    Builder.before(end), end.operands[number], output
+                ).result
+    for op in ops:
+        is_fenced = True
+        whole = outermost(op)
+        for number, value in enumerate(op.operands):
+            if isinstance(value.type, ir.ShapedType):
+                op.operands[number] = _fence(Builder.before(whole), value).result
+        for result in whole.results:
+            fence = _fence(Builder(after(whole), op.location), result)
+            result.replace_all_uses_except(fence.result, fence)
+    yield
+    for fence in [op for op in nested_ops(module) if _FENCE in op.attributes] if is_fenced else ():
+        replace_op(fence, fence.operands[0])
+
+
+def _fence(builder: Builder, value: ir.Value, *kept: ir.Value) -> ir.Operation:
+    # With one operand it would fold away.
+    fence = builder.placeholder(value.type, value, value, *kept)
+    fence.attributes[_FENCE] = ir.UnitAttr.get()
+    return fence
+
+
+def is_masked_transfer(op: ir.Operation) -> bool:
+    """MLIR's folder ignores the mask when it forwards a tensor through a read and a write."""
+    if op.name not in ("vector.transfer_read", "vector.transfer_write"):
+        return False
+    has_mask = op.attributes["operandSegmentSizes"][3] or op.parent.name == "vector.mask"
+    return bool(has_mask) and any(is_tensor(value.type) for value in op.operands)
+
+
+def merges_dynamic_sizes(op: ir.Operation) -> bool:
+    """Fusion would add the inverse of this reshape, which MLIR cannot lower."""
+    if op.name != "tensor.collapse_shape":
+        return False
+    shape = op.operands[0].type.shape
+    groups = ([shape[axis] for axis in group] for group in reassociation_of(op))
+    return any(sizes.count(DYNAMIC) > 1 for sizes in groups)
+
+
+def reads_its_outputs(op: ir.Operation) -> bool:
+    if op.name != "linalg.generic" or not len(op.results):
+        return False
+    return any(map(is_used, list(op.regions[0].blocks[0].arguments)[-len(op.results) :]))
+
+
+def updates_elements(op: ir.Operation) -> bool:
+    """Fused into a consumer that broadcasts it, such an op would update an element many times."""
+    return reads_its_outputs(op) and all(
+        "parallel" in str(kind) for kind in op.attributes["iterator_types"]
+    )

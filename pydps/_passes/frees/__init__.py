@@ -1,0 +1,1 @@
+"""The pass that frees the allocations that are left."""

@@ -1,0 +1,1 @@
+"""The passes before bufferization: they bring the input into the forms that it expects."""

@@ -1,0 +1,76 @@
+"""From TOSA and elementwise ops to linalg on tensors, fused if that is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from mlir import ir
+
+from pydps._analysis.ops.annotations import ELEMENTWISE, FUSABLE, ON_TENSORS, TOSA
+from pydps._analysis.ops.chains import is_structured, overwrites
+from pydps._analysis.ops.effects import only_computes
+from pydps._analysis.ops.tensor_values import is_empty_tensor
+from pydps._mlir.ops import Builder, body, is_tensor, is_used, nested_ops
+from pydps._mlir.scripts import Script
+from pydps._mlir.transform import run_script
+from pydps._passes.edits.annotate import annotate
+from pydps._passes.edits.fences import (
+    fenced,
+    is_masked_transfer,
+    merges_dynamic_sizes,
+    reads_its_outputs,
+    updates_elements,
+)
+from pydps._passes.edits.unshare import unshare_starts
+from pydps._passes.run import Run
+
+_FUSABLE_OPS = ("cf.assert", "tensor.extract")
+_FOLDED_ON_EQUAL_OPERANDS = ("arith.cmpi", "arith.subi", "arith.xori")
+
+
+def lower_to_linalg(run: Run) -> bool:
+    functions = [function for function in run.program.defined if function.has(ON_TENSORS)]
+    fused = []
+    for function in functions:
+        is_fused = run.options.fuse_elementwise and _can_fuse(run.program.ops_of(function))
+        if function.has(ELEMENTWISE):
+            _prevent_folds_to_zero(run.program.ops_of(function))
+        if is_fused:
+            unshare_starts(function.op)  # Fusion hides a shared fill behind reshapes.
+            fused += nested_ops(annotate(function.op, FUSABLE))
+    delicate = [
+        op
+        for op in fused
+        if is_masked_transfer(op) or merges_dynamic_sizes(op) or updates_elements(op)
+    ]
+    if functions:
+        with fenced(run.module, delicate, filter(reads_its_outputs, fused)):
+            run_script(Script("lower", tosa=any(each.has(TOSA) for each in functions)), run.module)
+    return bool(functions)
+
+
+def _prevent_folds_to_zero(ops: Iterable[ir.Operation]) -> None:
+    """MLIR would fold `x - x` to a constant, and abort because no constant has a dynamic shape."""
+    for op in ops:
+        if op.name in _FOLDED_ON_EQUAL_OPERANDS and op.operands[0] == op.operands[1]:
+            value = op.operands[1]
+            if is_tensor(value.type) and not value.type.has_static_shape:
+                op.operands[1] = Builder.before(op).value("tensor.cast", [value], value.type)
+
+
+def _can_fuse(ops: Iterable[ir.Operation]) -> bool:
+    structured = [op for op in ops if is_structured(op) and len(op.results)]
+    return all(map(_only_computes, structured)) and all(map(_states_what_it_keeps, structured))
+
+
+def _only_computes(op: ir.Operation) -> bool:
+    """Fusion would move a load past a store, and repeat or reorder any other effect."""
+    return all(only_computes(inner) or inner.name in _FUSABLE_OPS for inner in nested_ops(op)[1:])
+
+
+def _states_what_it_keeps(op: ir.Operation) -> bool:
+    """Fusion drops an output that the body does not use, even if some elements stay as they are."""
+    return all(
+        is_empty_tensor(op.operands[n]) or overwrites(op, n) or is_used(body(op).arguments[n])
+        for n in range(len(op.operands) - len(op.results), len(op.operands))
+    )

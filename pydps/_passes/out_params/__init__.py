@@ -1,0 +1,1 @@
+"""The passes that turn returned buffers into arguments."""

@@ -1,0 +1,136 @@
+"""Makes ordinary temporaries of the buffers that meet at joins. `join_plans.py` says how."""
+
+from __future__ import annotations
+
+from mlir import ir
+
+from pydps._analysis.model.function_model import BufferJoin
+from pydps._analysis.model.storage import Access, Kind, Storage, View
+from pydps._analysis.ops.annotations import OWNER, REFERENCE, needs_free
+from pydps._analysis.placement.join_plans import JoinPlan, plan_joins, shared_buffer_place
+from pydps._graphs import post_order
+from pydps._mlir.joins import Edge, isolate_edges, remove_joins
+from pydps._mlir.layouts import Layout
+from pydps._mlir.ops import Builder, after_definition, is_used
+from pydps._passes.edits.annotate import annotate_join, drop_join_annotations, promise_free
+from pydps._passes.edits.emitter import Emitter
+from pydps._passes.edits.marker import Marker
+from pydps._passes.edits.moves import apply_motion
+from pydps._passes.edits.new_buffers import (
+    copy_of,
+    new_buffer,
+    new_copy,
+    padded_buffer,
+    snapshot,
+    substitute,
+)
+from pydps._passes.frees.plan_frees import free_temporaries
+from pydps._passes.run import Run
+
+
+def resolve_joins(run: Run) -> bool:
+    plans = [
+        plan for model in run.program.models.values() if (plan := plan_joins(model, run.options))
+    ]
+    for plan in plans:
+        run.journal.note_assumption(plan.motion.model.function, plan.assumption)
+        _apply(plan, Marker())
+    return bool(plans)
+
+
+def release_owners(run: Run) -> bool:
+    """Write the frees of the joins that own their buffer. They are then like a user's joins."""
+    has_changed = False
+    for model in run.program.models.values():
+        if owners := [join for join in model.joins if join.views[0].storage.kind is Kind.RECEIVED]:
+            has_changed = True
+            free_temporaries(model, run.journal)
+            drop_join_annotations(owners)
+            for join in owners:
+                annotate_join(join, REFERENCE)
+    return has_changed
+
+
+def _apply(plan: JoinPlan, marker: Marker) -> None:
+    if isolate_edges(edge for join in (*plan.shared, *plan.owners) for edge in join.edges):
+        return  # The next round finds the same plan, with a block for each copy.
+    for free in plan.frees:
+        marker.mark_dead(free.op)
+    for storage in plan.orphans:
+        promise_free(storage.view.value)
+    apply_motion(plan.motion, marker, {})
+    shared = {join: _new_shared_buffer(join) for join in plan.shared}
+    _copy_along_edges(marker, shared, plan.owners)
+    for join in plan.owners:
+        annotate_join(join, OWNER)
+    removed = [*plan.shared, *(join for join, _ in plan.trivial)]
+    drop_join_annotations(removed)
+    # One choice may be the receiver of a join that is itself removed, so that one goes last.
+    replaced = [*reversed(plan.trivial), *shared.items()]
+    for join, choice in replaced:
+        for view in join.views:
+            _replace(marker, view, choice.value if isinstance(choice, View) else choice)
+    for join in removed:
+        marker.recheck(edge.value for edge in join.edges)
+    marker.forget(receiver for join in removed for receiver in join.receivers)
+    marker.forget(
+        result for c in removed if (node := c.construct.node) for result in node.op.results
+    )
+    marker.sweep(remove_joins(removed))
+
+
+def _new_shared_buffer(join: BufferJoin) -> ir.Value:
+    place, view = shared_buffer_place(join), join.views[0]
+    assert place is not None and view.layout is not None
+    builder = Builder.before(place.op)
+    shape = Emitter(builder).values(
+        size for size, known in zip(view.shape, view.layout.shape, strict=True) if known is None
+    )
+    if Layout.identity(view.layout.shape).implies(view.layout):
+        lineage = view.storage.lineage()
+        alignment = max(storage.alignment for storage in lineage)
+        buffer = new_buffer(builder, view.value.type, shape, alignment)
+        if any(storage.frees or needs_free(storage.view.value) for storage in lineage):
+            promise_free(buffer)
+        return buffer
+    return padded_buffer(builder, view.value.type, shape)
+
+
+def _copy_along_edges(
+    marker: Marker, shared: dict[BufferJoin, ir.Value], owners: list[BufferJoin]
+) -> None:
+    """All the values of one edge pass at once, so each is saved before its source changes."""
+    receivers = {view.storage: join for join in shared for view in join.views}
+    copies: list[tuple[Edge, ir.Value, ir.Value]] = []
+    for join in owners:
+        for edge in join.edges:
+            marker.recheck([edge.value])
+            edge.op.operands[edge.operand] = copy_of(Builder.before(edge.op), edge.value)
+    for join, buffer in shared.items():
+        for edge, source in zip(join.edges, join.incoming, strict=True):
+            if source.view.uncast() in join.views:
+                continue
+            behind = [receivers[s] for s in _names_behind(source, receivers) if s in receivers]
+            value = edge.value
+            if any(access.node is source.node for other in behind for access in other.incoming):
+                value = snapshot(Builder.before(edge.op), value, value.type)
+            copies.append((edge, value, buffer))
+    for edge, value, buffer in copies:
+        new_copy(Builder.before(edge.op), value, buffer)
+
+
+def _names_behind(source: Access, receivers: dict[Storage, BufferJoin]) -> list[Storage]:
+    def sources(storage: Storage) -> list[Storage]:
+        return [] if storage in receivers else [access.storage for access in storage.sources]
+
+    return post_order([source.storage], sources)
+
+
+def _replace(marker: Marker, receiver: View, value: ir.Value | None) -> None:
+    if value is None:
+        marker.release(receiver.value)
+    elif is_used(receiver.value):
+        builder = Builder(after_definition(value), receiver.value.location)
+        if not substitute(marker, builder, receiver, value):
+            # The program's own casts vouch for this one.
+            receiver.value.replace_all_uses_with(builder.cast(value, receiver.value.type))

@@ -1,0 +1,19 @@
+"""Lets callers use what a callee really does with a writable tensor argument."""
+
+from __future__ import annotations
+
+from pydps._analysis.ops.annotations import SCRATCH
+from pydps._passes.edits.signatures import write_signature
+from pydps._passes.run import Run
+
+
+def narrow_scratch_arguments(run: Run) -> bool:
+    """Until now, a callee might yet overwrite such an argument, so each call counted as a write."""
+    has_changed = False
+    for function in run.program.defined:
+        signature = function.signature
+        if function.is_called and (numbers := signature.arguments_with(SCRATCH)):
+            plain = {number: signature.arguments[number].without(SCRATCH) for number in numbers}
+            write_signature(function.op, signature.with_changes(plain))
+            has_changed = True
+    return has_changed

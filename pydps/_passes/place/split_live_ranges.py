@@ -1,0 +1,112 @@
+"""Gives a live range of a temporary an allocation of its own.
+
+%t = memref.alloc()                %t1 = memref.alloc()
+fill %t; use %t             =>     fill %t1; use %t1
+fill %t; use %t                    %t2 = memref.alloc()
+                                   fill %t2; use %t2
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mlir import ir
+
+from pydps._analysis.model.order import Node, Scope
+from pydps._analysis.model.reasons import Reason
+from pydps._analysis.model.storage import Storage, View, node_position
+from pydps._analysis.ops.annotations import INTRODUCED, SPLIT_FROM
+from pydps._analysis.ops.effects import FREE
+from pydps._analysis.ops.marks import ALLOCATIONS
+from pydps._analysis.placement.decide import Plan
+from pydps._analysis.placement.legality import judge
+from pydps._analysis.placement.proposal import Proposal, proposals_for
+from pydps._analysis.placement.workspace_plans import plannable
+from pydps._analysis.queries.live_ranges import LiveRange, live_ranges_of
+from pydps._mlir.ops import Builder
+from pydps._passes.edits.annotate import annotate, promise_free
+from pydps._passes.edits.marker import Marker
+from pydps._passes.run import Run
+
+
+def split_for_placement(run: Run) -> bool:
+    """Split off the live ranges that could then be placed, so that a copy goes."""
+    return _split_all([each for plan in run.settled_plans for each in _with_a_home(plan)])
+
+
+def split_for_workspace(run: Run) -> bool:
+    """Split all: a buffer that is overwritten whole need not keep its bytes in between."""
+    temporaries = (each for model in run.program.models.values() for each in plannable(model))
+    return _split_all([each for storage in temporaries for each in live_ranges_of(storage)])
+
+
+def _with_a_home(plan: Plan) -> list[LiveRange]:
+    known: dict[Storage, list[LiveRange]] = {}
+    chosen: dict[Node, LiveRange] = {}
+    for copy, refusal in plan.kept:
+        if refusal.reason is Reason.PATTERN_OFF:
+            continue
+        for proposal in proposals_for(plan.context, copy.source, copy.target):
+            if proposal.temporary not in known:
+                known[proposal.temporary] = live_ranges_of(proposal.temporary)
+            lives, position = known[proposal.temporary], copy.node.position
+            number = bisect_right(lives, position, key=lambda life: life.birth.position) - 1
+            if number < 0 or node_position(lives[number].accesses[-1]) < position:
+                continue
+            life = lives[number]
+            if isinstance(
+                judge(replace(proposal, accesses=life.accesses, birth=life.birth)), Proposal
+            ):
+                chosen.setdefault(life.birth, life)
+                break
+    return list(chosen.values())
+
+
+def _split_all(lives: Sequence[LiveRange]) -> bool:
+    marker = Marker()
+    taken = Counter(life.storage for life in lives for _ in life.accesses)
+    for life in lives:
+        _split(life, marker)
+    for storage, count in taken.items():
+        if count == sum(access.effect != FREE for access in storage.accesses):
+            marker.drop_allocation(storage)
+    marker.sweep()
+    return bool(lives)
+
+
+def _split(life: LiveRange, marker: Marker) -> None:
+    root = life.storage.view
+    original = root.value.owner.operation
+    if original.name == "memref.alloca" and SPLIT_FROM not in original.attributes:
+        # The original may go, so a placeholder keeps its spot. Clones inherit the link.
+        link, spot = ir.Attribute.parse("distinct[0]<>"), Builder.before(original)
+        annotate(spot.placeholder(ir.IndexType.get()), SPLIT_FROM, link)
+        annotate(original, SPLIT_FROM, link)
+    allocation = annotate(Builder.before(life.birth.op).clone(original), INTRODUCED)
+    if life.storage.frees:
+        promise_free(allocation.result)
+    rebuilt: dict[tuple[View, Scope], ir.Value] = {}
+
+    def view_at(view: View, node: Node) -> ir.Value:
+        """`view` of the new allocation. The first use in a scope comes before the others."""
+        missing = []
+        while view.parent and (view, node.scope) not in rebuilt:
+            missing.append(view)
+            view = view.parent
+        value = rebuilt[view, node.scope] if view.parent else allocation.result
+        for step in reversed(missing):
+            op = step.value.owner.operation
+            if op.name not in ALLOCATIONS:
+                op = Builder.before(node.op).clone(op)
+                op.operands[0], value = value, op.result
+            rebuilt[step, node.scope] = value
+        return value
+
+    for access in life.accesses:
+        if access.operand:
+            op, number = access.operand
+            marker.recheck([op.operands[number]])
+            op.operands[number] = view_at(access.view, access.node)

@@ -1,0 +1,80 @@
+"""What a pass is, and what it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from mlir import ir
+
+from pydps._analysis.ops.declared import Declared, read_declared
+from pydps._analysis.placement.decide import Plan, decide
+from pydps._analysis.program import Program
+from pydps._analysis.scan.recorder import Reading
+from pydps._errors import Error
+from pydps._frontends.source import Source
+from pydps._mlir.diagnostics import format_diagnostic
+from pydps._options import Options
+from pydps._report.journal import Journal
+
+
+@dataclass
+class Run:
+    """A module on its way through the pipeline. Only the module passes from one pass to the next.
+
+    `program` and `plans` are worked out from it on demand, and the pipeline drops them when a pass
+    has changed it.
+    """
+
+    module: ir.Operation
+    options: Options
+    source: Source
+    journal: Journal
+    _program: Program | None = None
+    _plans: list[Plan] | None = None
+
+    @cached_property
+    def _declared(self) -> Declared:
+        return read_declared(self.options.effects)
+
+    @property
+    def program(self) -> Program:
+        if self._program is None:
+            reading = Reading(self._declared, self.source.locate)
+            self._program = Program(self.module, reading, self.options.args_may_alias)
+        return self._program
+
+    @property
+    def plans(self) -> list[Plan]:
+        """Where each function's temporaries should go, and why its other copies stay."""
+        if self._plans is None:
+            self._plans = [decide(model, self.options) for model in self.program.models.values()]
+        return self._plans
+
+    @property
+    def settled_plans(self) -> list[Plan]:
+        """Those that place nothing, and whose models therefore still describe the IR."""
+        return [plan for plan in self.plans if not plan]
+
+    def forget(self, *, everything: bool) -> None:
+        self._plans = None
+        if everything:
+            self._program = None
+        elif self._program:
+            self._program.forget_bodies()
+
+    def error(self, op: ir.Operation, message: str) -> Error:
+        return Error(format_diagnostic(self.source.locate(op.location), "error", message))
+
+
+class Pass(NamedTuple):
+    name: str
+    # Returns whether it has changed the IR.
+    apply: Callable[[Run], bool]
+    is_wanted: Callable[[Options], object]
+    # It may erase calls, symbols or linalg ops. Otherwise what is known of those is kept.
+    restructures: bool = False
+    # In the loop, it gets only one turn.
+    once: bool = False

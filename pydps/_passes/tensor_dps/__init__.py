@@ -1,0 +1,1 @@
+"""The pass of `--emit=tensor`: destination-passing style without bufferization."""

@@ -1,1 +1,0 @@
-"""The stages that `pydps.pipeline` runs. Only these change IR."""

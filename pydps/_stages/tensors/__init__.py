@@ -1,1 +1,0 @@
-"""The parts of `tensor_destinations`: destination-passing style before bufferization."""
