@@ -4,8 +4,6 @@ The names in `__all__` and the module `pydps.builders` are the public surface. T
 use, so that `pydps --help` answers without loading MLIR.
 """
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 

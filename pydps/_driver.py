@@ -1,7 +1,5 @@
 """Takes a module through the pipeline: whose turn it is, who watches, and how failures are told."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext

@@ -1,7 +1,5 @@
 """Graph walks without recursion, for blocks and for calls."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 

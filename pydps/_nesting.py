@@ -1,7 +1,5 @@
 """Recursion that does not use Python's stack, whose limit belongs to the application."""
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from typing import Any, TypeVar
 

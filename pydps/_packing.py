@@ -1,7 +1,5 @@
 """Packs intervals of time and size into one range of bytes. It knows nothing of IR."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Starts processes that cannot outlive their parent."""
 
-from __future__ import annotations
-
 import ctypes
 import gc
 import os

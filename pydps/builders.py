@@ -7,8 +7,6 @@ Each op gets a `tensor.empty` as its destination, and a chain asks for each dyna
 Like MLIR's own builders, these use the current insertion point and location.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
@@ -18,7 +16,7 @@ from mlir.dialects import arith, linalg, tensor
 from pydps._analysis.ops.chains import destination_index
 from pydps._analysis.ops.tensor_values import ancestor_in, dynamic_dims
 from pydps._errors import Error
-from pydps._mlir.ops import DYNAMIC, defining_op, result_number, uses_of
+from pydps._mlir.ops import DYNAMIC, constant_of, defining_op, result_number, uses_of
 
 __all__ = ["add", "div", "elementwise", "empty_like", "exp", "maximum", "minimum", "mul", "sub"]
 
@@ -158,7 +156,7 @@ def _size(values: Sequence[ir.Value], dim: int) -> int | ir.Value:
 def _known_size(value: ir.Value, dim: int) -> ir.Value | None:
     while True:
         for user, _ in uses_of(value):
-            if user.name == "tensor.dim" and _is_constant(user.operands[1], dim) and _sees(user):
+            if user.name == "tensor.dim" and constant_of(user.operands[1]) == dim and _sees(user):
                 return user.result
         op = defining_op(value)
         if op is not None and op.name == "tensor.empty":
@@ -167,11 +165,6 @@ def _known_size(value: ir.Value, dim: int) -> ir.Value | None:
         if op is None or index is None:
             return None
         value = op.operands[index]
-
-
-def _is_constant(value: ir.Value, number: int) -> bool:
-    op = defining_op(value)
-    return op is not None and op.name == "arith.constant" and op.attributes["value"].value == number
 
 
 def _sees(op: ir.Operation) -> bool:

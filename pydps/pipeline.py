@@ -4,8 +4,6 @@ Transform scripts bring the program onto buffers. Python then proves where each 
 live, and marks it. PDLL patterns, applied by the transform interpreter, do the rewriting.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from pydps._errors import InternalError
@@ -78,7 +76,7 @@ BEFORE = (
     Pass("expose destinations", expose_destinations, _on_tensors, restructures=True),
     Pass("tensor destinations", add_tensor_destinations, _on_tensors, restructures=True),
     Pass("protect arguments", protect_arguments, _on_tensors),
-    Pass("respell tensor ops", respell_tensor_ops, _on_buffers),
+    Pass("respell tensor ops", respell_tensor_ops, _on_buffers, restructures=True),
     Pass("bufferize", bufferize, _on_buffers, restructures=True),
     Pass("record input", record_input, _on_buffers),
 )

@@ -18,7 +18,7 @@ def after_pass(each, program, options):
     source = read_source(program)
     module = source.parse(new_context(options.allow_unregistered_dialect)).operation
     with module.context, module.location:
-        run = Run(module, options, source, Journal(source, is_full=False))
+        run = Run(module, options, source, Journal(source, is_full=True))
         has_changed = take_turn(run, each)
     module.verify()
     return str(module), has_changed

@@ -10,6 +10,21 @@ import pydps
 
 CORPUS = sorted((Path(__file__).parent.parent / "benchmarks" / "corpus").glob("*.mlir"))
 ALL_FLAGS = {"fuse_elementwise": True, "fold_views": True, "workspace": True}
+# With default flags: copies, allocations and peak bytes. With all three: copies, workspace bytes.
+FIGURES = {
+    "adam_update": (0, 30, 192_000, 0, 0),
+    "bert": (0, 421, 118_784, 0, 53_888),
+    "dscnn_embedded": (1, 21, 40_192, 1, 40_192),
+    "gpt2": (0, 337, 139_264, 0, 61_952),
+    "lenet": (1, 11, 200_320, 1, 94_096),
+    "llama_decode": (65, 523, 262_656, 65, 71_808),
+    "lstm": (2, 169, 155_648, 2, 86_016),
+    "mlp": (0, 8, 819_200, 0, 24_576),
+    "mobilenet_v1_tosa": (1, 100, 307_328, 1, 227_392),
+    "mobilenet_v2": (1, 107, 571_584, 1, 571_584),
+    "resnet18": (1, 45, 284_848, 1, 284_848),
+    "resnet18_dynbatch": (1, 48, 531_136, 1, 531_136),
+}
 SMALL = ("mlp", "lenet", "dscnn_embedded", "lstm", "resnet18_dynbatch")
 
 
@@ -18,22 +33,23 @@ def optimized(path, with_flags):
     return pydps.optimize(path, **(ALL_FLAGS if with_flags else {}))
 
 
-def test_default_flags_leave_few_copies_and_no_buffer_result():
-    outputs = [optimized(path, False) for path in CORPUS]
-    assert len(outputs) == 12
-    assert not any(
-        "memref" in f.signature.partition(") -> (")[2] for o in outputs for f in o.report.functions
-    )
-    assert sum(len(re.findall(r"(memref|linalg)\.copy", output.ir)) for output in outputs) <= 85
-    assert sum(output.report.after.peak_bytes for output in outputs) <= 4827 * 1024
+def copies_in(output):
+    return len(re.findall(r"(memref|linalg)\.copy", output.ir))
 
 
-def test_the_workspaces_hold_everything_in_little_memory():
-    outputs = [optimized(path, True) for path in CORPUS]
-    assert not any(re.search(r"memref\.(de)?alloc", output.ir) for output in outputs)
-    total = sum(output.report.after.workspace_bytes for output in outputs)
-    assert total <= 2000 * 1024
-    assert total <= 1.03 * sum(output.report.after.lower_bound_bytes for output in outputs)
+@pytest.mark.parametrize("path", CORPUS, ids=lambda path: path.stem)
+def test_copies_allocations_and_memory(path):
+    plain, planned = optimized(path, False), optimized(path, True)
+    workspace = planned.report.after.workspace_bytes
+    default = copies_in(plain), plain.ir.count("memref.alloc"), plain.report.after.peak_bytes
+    assert (*default, copies_in(planned), workspace) == FIGURES[path.stem]
+    assert planned.report.after.lower_bound_bytes == workspace
+    assert not re.search(r"memref\.(de)?alloc", planned.ir)
+    assert not any("memref" in f.signature.partition(") -> (")[2] for f in plain.report.functions)
+
+
+def test_no_network_is_missing():
+    assert [path.stem for path in CORPUS] == list(FIGURES)
 
 
 @pytest.mark.parametrize("with_flags", [False, True], ids=["default", "workspace"])

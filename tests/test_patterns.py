@@ -5,12 +5,16 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from mlir import ir
+from mlir.dialects.transform import interpreter
 
 import pydps
 from pydps._emit.library import render_library
+from pydps._frontends.source import new_context
 from pydps._mlir import pdll, scripts
 from pydps._mlir.pdll import CompiledPatterns, compile_patterns
 from pydps._mlir.programs import find_program
+from pydps._mlir.templates import render
 from pydps._options import PATTERNS
 
 CASES = sorted((Path(__file__).parent / "lit" / "cases").glob("*.mlir"))
@@ -119,3 +123,39 @@ def test_marks_in_the_input_are_not_trusted():
       return
     }"""
     assert "memref.copy %arg0, %arg1 :" in pydps.optimize(program).ir
+
+
+def marked_for(name):
+    """The smallest function body that the pattern matches, and what it must leave of that."""
+    kind, allocation, copy = re.fullmatch(r"([A-Za-z]+)_?(memref_alloca?)?_?(.*)", name).groups()
+    made = f"%t = {allocation.replace('_', '.')}()" if allocation else None
+    if kind == "EraseDead":
+        return "memref.dealloc %arg0 {pydps.dead} : !m", []
+    if kind == "EraseUnused":
+        cast = "%t = builtin.unrealized_conversion_cast to !m {pydps.unused}"
+        return f"{made} {{pydps.unused}} : !m" if made else cast, []
+    mark = {"AllocToArg": "to_arg", "ComputeInTarget": "to_target", "Place": "place"}[kind]
+    source, target = ("%arg0", "%t") if kind == "Place" else ("%t", "%arg0")
+    spelled = f"memref.copy {source}, {target} {{pydps.{mark}}} : !m to !m"
+    if copy == "linalg_copy":
+        spelled = f"linalg.copy {{pydps.{mark}}} ins({source} : !m) outs({target} : !m)"
+    body = f"{made} : !m\n{spelled}\n%r = memref.rank %t : !m"
+    return body, ["%0 = memref.rank %arg0 : memref<4xf32>"]
+
+
+def after_only(name, body):
+    patterns = CompiledPatterns(compile_patterns(PATTERNS).body, (name,))
+    script = render("transform_scripts/stage.mlir.j2", stage="only", pdl=patterns)
+    with new_context():
+        module = ir.Module.parse(f"!m = memref<4xf32> func.func @f(%arg0: !m) {{{body}\nreturn}}")
+        library = ir.Module.parse(script)
+        interpreter.apply_named_sequence(module, library.body.operations[0], library)
+        return [line.strip() for line in str(module).splitlines()[2:-3]]
+
+
+@pytest.mark.parametrize("name", compile_patterns(PATTERNS).names)
+def test_each_pattern_alone_rewrites_its_mark_and_nothing_else(name):
+    marked, expected = marked_for(name)
+    assert after_only(name, marked) == expected
+    unmarked = re.sub(r"\{pydps\.\w+\}", "", marked)
+    assert len(after_only(name, unmarked)) == len(unmarked.splitlines())

@@ -47,4 +47,4 @@ def test_a_generated_program_can_be_printed_and_read_after_each_pass(number):
 
 def test_each_pass_is_run_alone_in_a_lit_test():
     tests = "".join(path.read_text() for path in LIT.glob("passes/*.mlir"))
-    assert set(re.findall(r"--pass='?([\w -]+?)(?:'| [|-])", tests)) == set(PASSES)
+    assert set(re.findall(r"--pass='(.*?)'", tests)) == set(PASSES)

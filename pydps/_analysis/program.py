@@ -1,7 +1,5 @@
 """A module under analysis: its functions, and their models in the order that calls demand."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -23,7 +21,7 @@ _PATIENCE = 4
 
 
 class Program:
-    """All of it is worked out from the IR, when first asked for."""
+    """A module's functions and their models, each worked out from the IR when first asked for."""
 
     def __init__(self, module: ir.Operation, reading: Reading, args_may_alias: bool) -> None:
         self.module, self._reading, self._args_may_alias = module, reading, args_may_alias
@@ -34,7 +32,7 @@ class Program:
         self.callees_first = [function for group in reversed(self.groups) for function in group]
 
     def forget_bodies(self) -> None:
-        """After a change to the IR that leaves who calls whom, and erases no linalg op."""
+        """Drop the models and the lists of ops, but keep the call graph."""
         self._ops: dict[int, list[ir.Operation]] = {}
         self._models: dict[Function, Model] | None = None
         # Atoms name IR values, and an erased value's address may be used again.
@@ -42,7 +40,7 @@ class Program:
         self.summaries: dict[Function, Summary] = {}
 
     def ops_of(self, function: Function) -> list[ir.Operation]:
-        """Those that it had when the running pass first asked, in the order of the text."""
+        """The ops that `function` had when the IR last changed hands, in the order of the text."""
         return self._ops_in(function.op)
 
     def _ops_in(self, function: ir.Operation) -> list[ir.Operation]:
@@ -64,7 +62,7 @@ class Program:
 
     @property
     def models(self) -> dict[Function, Model]:
-        """Callers come first. Summaries have gone up to them, and overlaps have come down."""
+        """The model of each function, callers first, with what the calls say of each other."""
         if self._models is None:
             models = {f: m for group in reversed(self.groups) for f, m in self._scan_group(group)}
             for group in self.groups:

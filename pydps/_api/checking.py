@@ -1,7 +1,5 @@
 """`pydps.check`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from pydps._check.child import Send, run_in_child

@@ -1,7 +1,5 @@
 """`pydps.optimize`, `pydps.apply_patterns` and `pydps.Pass`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any

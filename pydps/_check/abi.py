@@ -1,7 +1,5 @@
 """Calls compiled functions through MLIR's packed interface: one pointer for each LLVM value."""
 
-from __future__ import annotations
-
 import ctypes
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -41,7 +39,7 @@ Argument = Descriptor | Array
 
 
 def element_range(shape: Shape, strides: Shape) -> tuple[int, int]:
-    """The lowest and highest position, from the first element's."""
+    """The lowest and the highest position of an element, counted from the first element's."""
     reaches = [max(size - 1, 0) * stride for size, stride in zip(shape, strides, strict=True)]
     return sum(min(reach, 0) for reach in reaches), sum(max(reach, 0) for reach in reaches)
 

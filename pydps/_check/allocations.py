@@ -1,16 +1,15 @@
 """Sends a program's allocations, and what it claims of their alignment, to a `Heap`."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from mlir import ir
 
-from pydps._check.editing import create, just_after, replace_op
+from pydps._check.editing import create
 from pydps._check.heap import MALLOC_ALIGNMENT, Kind
 from pydps._check.hooks import address_of, call_hook, element_bytes, pointer_of
 from pydps._check.races import BUFFER_OPERANDS
 from pydps._check.symbols import has_body, nested_ops
+from pydps._mlir.ops import after, replace_op
 
 # The block whose arguments are all that one round of a loop hands to the next.
 _LOOPS = ("scf.for", "scf.parallel", "scf.while")
@@ -28,7 +27,7 @@ def announce_allocations(module: ir.Module, temporaries: Collection[ir.Operation
             # MLIR would align by padding, which hides a small overrun from the guard zone.
             alignment = _take_alignment(op) or MALLOC_ALIGNMENT
             call_hook("expect", ir.InsertionPoint(op), kind.value, alignment)
-            where = just_after(op)
+            where = after(op)
             call_hook("use", where, pointer_of(op.result, where))
 
 
@@ -84,7 +83,7 @@ def probe_alignment_claims(module: ir.Module) -> None:
                     _test_claim(result, [], tags["llvm.align"], ir.InsertionPoint(op))
         elif name == "memref.view" and (size := element_bytes(op.result.type)):
             parts = 2 if isinstance(op.result.type.element_type, ir.ComplexType) else 1
-            where = just_after(op)
+            where = after(op)
             call_hook("claim", where, pointer_of(op.result, where), min(size // parts, 8))
 
 
@@ -96,7 +95,7 @@ def _test_claim(
 
 
 def sweep_in_loops(module: ir.Module) -> None:
-    """Nothing frees a tensor's buffer, so a long loop would otherwise fill the memory."""
+    """Let go of tensors' buffers in each round of a loop, or a long one would fill the memory."""
     loops: dict[ir.Operation, None] = {}
     for name, op in nested_ops(module.operation):
         while name == "func.call" and op.name != "func.func" and op not in loops:

@@ -1,7 +1,5 @@
 """Passes a user's NumPy arrays to compiled code without copying, or refuses them."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

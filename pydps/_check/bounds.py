@@ -1,7 +1,5 @@
 """Makes a program abort rather than use an index or a size that does not fit."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from mlir import ir
@@ -42,7 +40,7 @@ def _depends_on_the_run(op: ir.Operation) -> bool:
 
 
 def _assert_same_count(expansion: ir.Operation) -> None:
-    """MLIR only asserts that the static sizes divide the old one."""
+    """Assert that a reshape keeps the count. MLIR only asserts that the static sizes divide it."""
     where = ir.InsertionPoint(expansion)
     source, *dynamic = expansion.operands
     old = (

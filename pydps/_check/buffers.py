@@ -1,7 +1,5 @@
 """The guarded buffers that a function under test is given."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from pydps._check.abi import Descriptor, element_range, row_major_strides
@@ -12,7 +10,7 @@ _DYNAMIC_OFFSET = 3
 
 
 class Buffer:
-    """Where the layout leaves a choice, the elements get an offset and gaps between them."""
+    """A guarded buffer. Where its layout leaves a choice, it gets an offset and gaps."""
 
     def __init__(self, type_: ValueType, shape: Shape, alignment: int) -> None:
         self.type = type_

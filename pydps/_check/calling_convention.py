@@ -1,7 +1,5 @@
 """Reads from a signature where a function takes its inputs and leaves its results."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import count
@@ -28,7 +26,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Result:
-    """`position` counts returned values if the home is "returned", and otherwise arguments."""
+    """Where a result is. `position` counts returned values for "returned", and else arguments."""
 
     home: Literal["returned", "out-param", "argument"]
     position: int
@@ -59,7 +57,7 @@ class Convention:
 
     @property
     def out_params(self) -> dict[int, Parameter]:
-        """By result index."""
+        """The parameter that each result is written to, by the result's index."""
         return {
             index: self.destinations.get(index) or self.routine.parameters[result.position]
             for index, result in enumerate(self.results)

@@ -1,7 +1,5 @@
 """Does work in a forked process, so that a crash or an endless loop is only an outcome."""
 
-from __future__ import annotations
-
 import ctypes
 import faulthandler
 import os
@@ -27,7 +25,7 @@ _UNBUFFERED = 2
 
 @dataclass(frozen=True)
 class Death:
-    """`how` completes a sentence about what was running."""
+    """A child's end without a result. `how` completes a sentence about what was running."""
 
     how: str
     timed_out: bool = False

@@ -23,19 +23,20 @@ from pydps._check.heap import Heap
 from pydps._check.hooks import declare_hooks
 from pydps._check.lowering import lower_to_llvm, lower_to_loops, name_unlowered_op
 from pydps._check.races import Races
-from pydps._check.symbols import children, copy_scope, has_body, nested_ops, symbol_of
+from pydps._check.symbols import copy_scope, has_body, nested_ops, symbol_of
 from pydps._check.tasks import inline_tasks
 from pydps._check.tensors import bufferize, uses_tensors
 from pydps._check.value_types import Array, ValueType, read_type
 from pydps._check.verdicts import CannotRun
 from pydps._errors import Error
+from pydps._mlir.ops import body, ops_in
 from pydps._mlir.programs import package_directories
 
 C_LIBRARY = ctypes.CDLL(None)
 
 
 class Program:
-    """`heap` serves its allocations if it is `watched` or has tensors; otherwise `malloc` does.
+    """Compiled code. `heap` serves it if it is `watched` or has tensors, and else `malloc` does.
 
     With `asserts_bounds`, it aborts rather than use an index or a size that does not fit.
     """
@@ -120,7 +121,7 @@ class Program:
 def _mutable_globals(module: ir.Module) -> dict[str, ir.Operation]:
     return {
         symbol_of(op): op
-        for op in children(module.operation)
+        for op in ops_in(body(module.operation))
         if op.name == "memref.global" and "constant" not in op.attributes
     }
 
@@ -142,7 +143,7 @@ def _expose_mutable_globals(module: ir.Module) -> dict[str, Routine]:
 
 
 def _refuse_undefined_symbols(module: ir.Module) -> None:
-    for op in children(module.operation):
+    for op in ops_in(body(module.operation)):
         if op.name == "memref.global" and "initial_value" not in op.attributes:
             raise CannotRun(f"the external global @{symbol_of(op)} is not defined")
         if op.name in ("func.func", "llvm.func") and not has_body(op) and not _is_provided(op):
@@ -150,7 +151,7 @@ def _refuse_undefined_symbols(module: ir.Module) -> None:
 
 
 def _is_provided(declaration: ir.Operation) -> bool:
-    """Only C's math and MLIR's printing. A user's `@write` must not reach the C library's."""
+    """Whether the checker supplies that function. A user's `@write` must not reach C's."""
     symbol = symbol_of(declaration)
     if symbol.startswith("print") and symbol != "printf":
         return any(_exports(library, symbol) for library in _runtime_libraries().values())
@@ -162,15 +163,15 @@ def _is_provided(declaration: ir.Operation) -> bool:
 
 
 def _rename_library_namesakes(module: ir.Module) -> dict[str, str]:
-    """Lowered code calls `free`, `exp` and the like, and must not get the program's own."""
+    """Rename the program's own `free`, `exp` and the like, which lowered code would call."""
     renamed = {}
-    for op in children(module.operation):
+    for op in ops_in(body(module.operation)):
         symbol = symbol_of(op)
         is_defined = op.name == "memref.global" or (op.name == "func.func" and has_body(op))
         if is_defined and (symbol == "memrefCopy" or _exports(C_LIBRARY, symbol)):
             renamed[symbol] = f"__pydps_own_{symbol}"
             ir.SymbolTable.set_symbol_name(op, renamed[symbol])
-            for user in children(module.operation):
+            for user in ops_in(body(module.operation)):
                 ir.SymbolTable.replace_all_symbol_uses(symbol, renamed[symbol], user)
     return renamed
 
@@ -185,7 +186,7 @@ def _exports(library: ctypes.CDLL, symbol: str) -> bool:
 
 @cache
 def _runtime_libraries() -> dict[str, ctypes.CDLL]:
-    """By path. They stay loaded, which saves each engine the time."""
+    """The paths of MLIR's runtime libraries. They stay loaded, which saves each engine time."""
     directories = package_directories("mlir", "lib")
     if own_build := os.environ.get("PYDPS_MLIR_BIN"):
         directories.append(Path(own_build).parent / "lib")

@@ -1,7 +1,5 @@
 """Finds a `memref.copy` whose two sides overlap. That is undefined, but often seems to work."""
 
-from __future__ import annotations
-
 import numpy as np
 from mlir import ir
 

@@ -1,7 +1,5 @@
 """Compares arrays bit for bit, and says where they first differ."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from pydps._check.heap import GUARD, JUNK, POISON
@@ -20,7 +18,7 @@ def is_nan(values: Array) -> Array:
 
 
 def differing(these: Array, those: Array) -> Array:
-    """All NaNs count as one value: which of two an op passes on depends on register allocation."""
+    """Where two arrays differ. All NaNs are equal: register allocation picks among them."""
     bits = np.dtype(f"V{these.itemsize}" if these.itemsize > 8 else f"u{these.itemsize}")
     return np.asarray((these.view(bits) != those.view(bits)) & ~(is_nan(these) & is_nan(those)))
 

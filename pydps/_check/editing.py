@@ -1,7 +1,5 @@
 """Small IR edits, and stock passes with their errors in plain words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from mlir import ir
@@ -33,10 +31,6 @@ def at(location: ir.Location) -> str:
     return f" at {location.filename}:{location.start_line}:{location.start_col}"
 
 
-def just_after(op: ir.Operation) -> ir.InsertionPoint:
-    return ir.InsertionPoint.after(op)
-
-
 def create(
     name: str,
     where: ir.InsertionPoint,
@@ -48,15 +42,10 @@ def create(
     return created.operation
 
 
-def replace_op(op: ir.Operation, value: ir.Value) -> None:
-    op.result.replace_all_uses_with(value)
-    op.erase()
-
-
 def add_function(
     module: ir.Module, symbol: str, inputs: Sequence[ir.Type], returns: Sequence[ir.Type]
 ) -> ir.Operation:
-    """A declaration. Give it a block to make it a definition."""
+    """Declare a function. Give it a block to make it a definition."""
     attributes = {
         "sym_name": ir.StringAttr.get(symbol),
         "function_type": ir.TypeAttr.get(ir.FunctionType.get(list(inputs), list(returns))),

@@ -1,7 +1,5 @@
 """Runs one function once under watch, and records all that its caller could observe."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +20,7 @@ State = Mapping[str, Array]
 
 @dataclass
 class Outcome:
-    """After a fault, nothing else is filled in."""
+    """What one run showed. After a fault, nothing else is filled in."""
 
     fault: str | None = None
     results: list[Array] = field(default_factory=list)

@@ -1,13 +1,12 @@
 """Gives each `ml_program` global a buffer, which a load copies from and a store copies to."""
 
-from __future__ import annotations
-
 from mlir import ir
 
-from pydps._check.editing import create, replace_op
+from pydps._check.editing import create
 from pydps._check.symbols import nested_ops, symbol_of
 from pydps._check.tensor_ops import buffer_type, copy_of, store_in, tensor_of
 from pydps._check.verdicts import CannotRun
+from pydps._mlir.ops import replace_op
 
 _LOADS = ("ml_program.global_load", "ml_program.global_load_const")
 

@@ -1,7 +1,5 @@
 """Memory that notices misuse: junk when new, poison when freed, guard zones on both sides."""
 
-from __future__ import annotations
-
 import ctypes
 from collections import deque
 from collections.abc import Callable

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 from mlir import ir
 
 from pydps._check.editing import create
-from pydps._check.symbols import children
+from pydps._mlir.ops import body, ops_in
 
 _PREFIX = "__pydps_"
 
 
 def declare_hooks(module: ir.Module) -> None:
     declarations = ir.Module.parse(files("pydps._check").joinpath("hooks.mlir").read_text("utf-8"))
-    for op in children(declarations.operation):
+    for op in ops_in(body(declarations.operation)):
         module.body.append(op)
 
 
@@ -45,13 +45,13 @@ def arithmetic(name: str, where: ir.InsertionPoint, *operands: ir.Value) -> ir.V
 
 
 def pointer_of(buffer: ir.Value, where: ir.InsertionPoint) -> ir.Value:
-    """Where its allocation's elements start, before any offset."""
+    """The address at which the elements of a buffer's allocation start, before any offset."""
     name = "memref.extract_aligned_pointer_as_index"
     return create(name, where, [buffer], [ir.IndexType.get()]).result
 
 
 def element_bytes(type_: ir.Type) -> int | None:
-    """For a strided buffer of scalars."""
+    """The size of an element, if this is a strided buffer of scalars."""
     if not isinstance(type_, ir.MemRefType) or not _is_strided(type_):
         return None
     element, parts = type_.element_type, 1
@@ -87,7 +87,7 @@ def metadata_of(buffer: ir.Value, where: ir.InsertionPoint) -> Metadata:
 
 
 def address_of(buffer: ir.Value, indices: Sequence[ir.Value], where: ir.InsertionPoint) -> ir.Value:
-    """For a buffer whose `element_bytes` are known. Indices that are left out are zero."""
+    """The address of an element, if its size is known. Indices that are left out are zero."""
     size = element_bytes(buffer.type)
     assert size is not None
     position, _, strides = metadata_of(buffer, where)

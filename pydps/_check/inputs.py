@@ -1,7 +1,5 @@
 """Makes seeded inputs, and reads the user's."""
 
-from __future__ import annotations
-
 import math
 import os
 import re

@@ -1,13 +1,11 @@
 """Updates the buffer behind a `to_tensor` that is `restrict writable`, as its author expects."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from mlir import ir
 
-from pydps._check.editing import just_after
 from pydps._check.tensor_ops import buffer_of, copy_of, is_tensor, store_in
+from pydps._mlir.ops import after
 
 _MATERIALIZE = "bufferization.materialize_in_destination"
 _VIEWS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape", "tensor.extract_slice")
@@ -21,7 +19,7 @@ def is_lent(op: ir.Operation) -> bool:
 
 
 def update_lent_buffer(lender: ir.Operation) -> None:
-    """It gets what is materialized in it, and the last of the updates that follow each other."""
+    """Store in the buffer what is materialized in it, and the last of a chain of updates."""
     lent, last = lender.result, lender.result
     while (update := next(_last_uses_as_destination(last), None)) is not None:
         last = update
@@ -35,7 +33,7 @@ def update_lent_buffer(lender: ir.Operation) -> None:
         for user, number in readers:
             user.operands[number] = snapshot
     for update, views in updates.items():
-        where, part = just_after(update.owner.operation), lent
+        where, part = after(update.owner.operation), lent
         for view in views:
             clone = view.clone(where)
             clone.operands[0], part = part, clone.result
@@ -45,7 +43,7 @@ def update_lent_buffer(lender: ir.Operation) -> None:
 def _materializations(
     tensor: ir.Value, views: list[ir.Operation]
 ) -> Iterator[tuple[ir.Value, list[ir.Operation]]]:
-    """Each comes with the views that lead from the lent tensor to its destination."""
+    """The materializations into a lent tensor, each with the views that lead to its destination."""
     pending = [(tensor, views)]
     while pending:
         tensor, views = pending.pop()

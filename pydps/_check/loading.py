@@ -1,7 +1,5 @@
 """Compiles one function in this process."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._check.calling_convention import Convention, read_convention

@@ -1,12 +1,11 @@
 """Lowers buffers to the LLVM dialect with stock passes that optimize nothing."""
 
-from __future__ import annotations
-
 from mlir import ir
 
-from pydps._check.editing import at, cannot_lower, create, replace_op, run_passes
+from pydps._check.editing import at, cannot_lower, create, run_passes
 from pydps._check.symbols import nested_ops
 from pydps._check.verdicts import CannotRun
+from pydps._mlir.ops import replace_op
 
 # A pass in these tables runs only if the name of some op starts with its key.
 _TO_LOOPS = {
@@ -33,7 +32,7 @@ def lower_to_loops(module: ir.Module) -> None:
 
 
 def lower_to_llvm(module: ir.Module, *, has_own_heap: bool) -> None:
-    """From loops. With `has_own_heap`, the program calls a `Heap` in place of `malloc`."""
+    """Lower loops to LLVM. With `has_own_heap`, the program calls a `Heap` and not `malloc`."""
     names = set()
     for name, op in nested_ops(module.operation):
         names.add(name)
@@ -84,7 +83,7 @@ def _is_numbered(space: ir.Attribute | None) -> bool:
 
 
 def _free_in_default_space(dealloc: ir.Operation) -> None:
-    """MLIR cannot lower a dealloc in another memory space. On a CPU they are all one."""
+    """Cast the buffer first: MLIR cannot lower a dealloc in another memory space."""
     buffer = dealloc.operands[0]
     type_ = buffer.type
     if isinstance(type_, ir.MemRefType) and type_.memory_space is not None:
@@ -99,7 +98,7 @@ def _accesses_less_than_a_byte(access: ir.Operation) -> bool:
 
 
 def _access_as_vector(access: ir.Operation) -> None:
-    """The wheels' `finalize-memref-to-llvm` packs `i4`, and aborts on the other narrow scalars."""
+    """Access a narrow scalar as a vector: the wheels' lowering packs `i4`, and aborts on others."""
     where, operands = ir.InsertionPoint(access), list(access.operands)
     is_load = access.name == "memref.load"
     buffer = operands[0 if is_load else 1].type

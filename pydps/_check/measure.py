@@ -3,8 +3,6 @@
 Untagged trailing out-params are filled like inputs, with `dim` for their dynamic sizes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

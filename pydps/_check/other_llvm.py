@@ -4,8 +4,6 @@ LLVM keeps the names of `memset` and the other library calls in a table that the
 shares among all copies of LLVM. If a different version was loaded first, calls get the wrong names.
 """
 
-from __future__ import annotations
-
 import ctypes
 import os
 

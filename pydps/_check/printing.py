@@ -1,7 +1,5 @@
 """Reads back what compiled code prints, in a child process whose output is a file."""
 
-from __future__ import annotations
-
 import os
 import re
 from itertools import zip_longest

@@ -3,8 +3,6 @@
 They run one after another. Meanwhile the program reports where each begins, and what it touches.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from dataclasses import dataclass, field
@@ -12,9 +10,10 @@ from enum import IntEnum
 
 from mlir import ir
 
-from pydps._check.editing import at, create, just_after
+from pydps._check.editing import at, create
 from pydps._check.hooks import address_of, call_hook, define_hook, element_bytes
 from pydps._check.symbols import nested_ops
+from pydps._mlir.ops import after
 
 # Which operand is the buffer. Its indices follow it.
 BUFFER_OPERANDS = {
@@ -77,25 +76,25 @@ class Races:
         return len(self._descriptions) - 1
 
     def watch_loops(self, module: ir.Module) -> None:
-        """This comes before the lowering to sequential loops."""
+        """Report each parallel iteration. This comes before the lowering to sequential loops."""
         ops = nested_ops(module.operation)
         for op in (op for name, op in ops if name in _PARALLEL_LOOPS):
             description = f"two iterations of the '{op.name}'{at(op.location)}"
             number = self.fork(description, ir.InsertionPoint(op))
             report(Event.NEXT, ir.InsertionPoint.at_block_begin(op.regions[0].blocks[0]), number)
-            report(Event.JOIN, just_after(op), number)
+            report(Event.JOIN, after(op), number)
         for name, op in ops if self._descriptions else ():
             if name == "memref.copy" and all(element_bytes(v.type) for v in op.operands):
                 _copy_by_elements(op)
 
     def watch_accesses(self, module: ir.Module) -> None:
-        """This comes after it, when loads and stores are all that is left."""
+        """Report each load and store. After the lowering, no other access is left."""
         for name, op in nested_ops(module.operation) if self._descriptions else ():
             if name in BUFFER_OPERANDS:
                 _report_access(op, BUFFER_OPERANDS[name])
 
     def finish(self) -> None:
-        """A task that nobody has waited for runs beside the caller."""
+        """End a run. A task that nobody has waited for counts as running beside the caller."""
         for fork in self._forks:
             if fork.written_by_others:
                 self.found = self.found or self._descriptions[fork.number]

@@ -1,7 +1,5 @@
 """Asks a function's size functions how large its out-params and workspace are."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pydps._check.abi import Argument, Descriptor
@@ -15,7 +13,7 @@ from pydps._check.verdicts import CannotRun
 def out_param_shapes(
     program: Program, convention: Convention, inputs: Sequence[Argument]
 ) -> dict[int, Shape]:
-    """By result index. A dynamic one is left out if there is no function to ask."""
+    """Each out-param's shape by result index, but for dynamic ones with no function to ask."""
     sizes = iter(_ask(program, convention.result_dims, inputs) if convention.result_dims else ())
     return {
         index: tuple(next(sizes) if size is None else size for size in parameter.type.shape)

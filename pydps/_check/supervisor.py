@@ -1,7 +1,5 @@
 """Starts children until every function has a verdict, and turns their deaths into verdicts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from pydps._check.child import Death, Send, run_in_child

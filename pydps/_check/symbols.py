@@ -1,13 +1,12 @@
 """Finds the functions of a module, and cuts out what some of them need."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from mlir import ir
 
 from pydps._errors import Error
+from pydps._mlir.ops import body, ops_in
 
 RESULT_DIMS = "_result_dims"
 WORKSPACE_SIZE = "_workspace_size"
@@ -47,10 +46,6 @@ def symbol_of(op: ir.Operation) -> str:
     return str(op.attributes["sym_name"].value) if "sym_name" in op.attributes else ""
 
 
-def children(module: ir.Operation) -> list[ir.Operation]:
-    return [op.operation for op in module.regions[0].blocks[0].operations]
-
-
 def has_body(function: ir.Operation) -> bool:
     return len(function.regions[0].blocks) > 0
 
@@ -73,7 +68,7 @@ def find_functions(module: ir.Module) -> dict[str, Function]:
 
 def _functions_in(module: ir.Operation, scope: str) -> Iterator[Function]:
     unnamed = 0
-    for op in children(module):
+    for op in ops_in(body(module)):
         if op.name == "func.func" and has_body(op):
             yield Function(scope, symbol_of(op), op)
         elif op.name == "builtin.module":
@@ -82,7 +77,7 @@ def _functions_in(module: ir.Operation, scope: str) -> Iterator[Function]:
 
 
 def public_entries(functions: dict[str, Function]) -> list[str]:
-    """Size functions are left out: they run as part of the function that they describe."""
+    """The public functions, without the size functions, which run as part of another."""
     helpers = {
         name + suffix
         for name, function in functions.items()
@@ -112,7 +107,7 @@ def copy_scope(module: ir.Operation, roots: Collection[str]) -> ir.Module:
     A call cannot leave its module, so each nested module is a program of its own.
     """
     copy = ir.Module.create()
-    for op in children(module):
+    for op in ops_in(body(module)):
         if op.name.split(".")[0] in ("func", "memref", "llvm", "ml_program"):
             clone = op.clone(ir.InsertionPoint(copy.body)).operation
             if symbol_of(clone):

@@ -1,7 +1,5 @@
 """Runs each `async.execute` task at once, and reports for how long it could have been running."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._check.editing import at
@@ -10,7 +8,7 @@ from pydps._check.symbols import nested_ops
 
 
 def inline_tasks(module: ir.Module, races: Races | None) -> None:
-    """A task stays if its results go anywhere but to an await or to another task."""
+    """Inline each task, unless its results go anywhere but to an await or to another task."""
     tasks = [op for name, op in nested_ops(module.operation) if name == "async.execute"]
     users = (use.owner.name for task in tasks for result in task.results for use in result.uses)
     if all(name in ("async.await", "async.execute") for name in users):

@@ -1,7 +1,5 @@
 """The ops that lead from tensors to buffers and back."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._check.editing import create
@@ -53,5 +51,5 @@ def _to_buffer(tensor: ir.Value, type_: ir.Type, where: ir.InsertionPoint) -> ir
 
 
 def store_in(buffer: ir.Value, tensor: ir.Value, where: ir.InsertionPoint) -> None:
-    """It goes through a copy, since the tensor may be a view of the buffer."""
+    """Write a tensor to a buffer, through a copy, since it may be a view of that buffer."""
     create("memref.copy", where, [new_buffer_with(tensor, where), buffer])

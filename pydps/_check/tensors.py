@@ -4,13 +4,11 @@ Nothing decides what may be written in place, or which old elements an op still 
 Bufferize, with its analysis off, is left to spell the ops of the tensor dialect.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from mlir import ir
 
-from pydps._check.editing import create, just_after, replace_op, run_passes
+from pydps._check.editing import create, run_passes
 from pydps._check.lent_buffers import is_lent, update_lent_buffer
 from pydps._check.symbols import nested_ops
 from pydps._check.tensor_ops import (
@@ -22,6 +20,7 @@ from pydps._check.tensor_ops import (
     store_in,
     tensor_of,
 )
+from pydps._mlir.ops import after, replace_op
 
 _TOSA = (
     "func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,"
@@ -48,7 +47,7 @@ def uses_tensors(module: ir.Module) -> bool:
 
 
 def bufferize(module: ir.Module) -> set[ir.Operation]:
-    """Return the new allocs, which nothing frees."""
+    """Bring the module onto buffers, and return the new allocs, which nothing frees."""
     _lower_to_linalg(module)
     for op in [op for _, op in nested_ops(module.operation) if is_lent(op)]:
         update_lent_buffer(op)
@@ -80,7 +79,7 @@ def bufferize(module: ir.Module) -> set[ir.Operation]:
 
 
 def _tell_from_constants(variable: ir.Operation) -> None:
-    """For a constant, One-Shot takes any global with the same value and an alignment of 64."""
+    """Change the alignment of mutable globals, or One-Shot would use one for an equal constant."""
     alignment = variable.attributes.get("alignment")
     if alignment and alignment.value == 64:
         variable.attributes["alignment"] = ir.IntegerAttr.get(alignment.type, 128)
@@ -112,7 +111,7 @@ def _write_to_copies(op: ir.Operation, destinations: Sequence[int]) -> None:
     ]
     _without_results(op, operands)
     for result, number in zip(whole.results, destinations, strict=True):
-        result.replace_all_uses_with(tensor_of(operands[number], just_after(whole)))
+        result.replace_all_uses_with(tensor_of(operands[number], after(whole)))
     for use in [use for result in op.results for use in result.uses]:
         _without_results(use.owner.operation, [])  # The mask's terminator.
         use.owner.erase()
@@ -146,7 +145,7 @@ def _pass_buffers(op: ir.Operation) -> None:
         if is_tensor(operand):
             op.operands[number] = new_buffer_with(operand, ir.InsertionPoint(op))
     for result in op.results:
-        _arrive_as_buffer(result, just_after(op))
+        _arrive_as_buffer(result, after(op))
     for block in (block for region in op.regions for block in region.blocks):
         for argument in block.arguments:
             _arrive_as_buffer(argument, ir.InsertionPoint.at_block_begin(block))
@@ -164,7 +163,7 @@ def _arrive_as_buffer(value: ir.Value, where: ir.InsertionPoint) -> None:
 
 
 def _wrap(to_tensor: ir.Operation) -> None:
-    """The tensor is the buffer: each use reads what that holds at the time."""
+    """Give a `to_tensor` its meaning: each use reads what the buffer holds at the time."""
     to_tensor.attributes["restrict"] = ir.UnitAttr.get()
     buffer = to_tensor.operands[0]
     if isinstance(buffer.type, ir.MemRefType):
@@ -172,8 +171,8 @@ def _wrap(to_tensor: ir.Operation) -> None:
 
 
 def _unwrap(to_buffer: ir.Operation) -> None:
-    """A write through the buffer changes no tensor, but one that is lent or has no value yet."""
-    tensor, wanted, where = to_buffer.operands[0], to_buffer.result.type, just_after(to_buffer)
+    """Give a `to_buffer` its meaning: it changes no tensor, unless that is lent or undefined."""
+    tensor, wanted, where = to_buffer.operands[0], to_buffer.result.type, after(to_buffer)
     maker = tensor.owner
     is_open = not isinstance(maker, ir.Block) and (
         "writable" in maker.attributes
@@ -197,7 +196,7 @@ def _unwrap(to_buffer: ir.Operation) -> None:
 
 
 def _in_space(buffer: ir.Value, space: ir.Attribute | None, where: ir.InsertionPoint) -> ir.Value:
-    """On a CPU all memory spaces are one."""
+    """The buffer cast to a memory space. On a CPU they are all one."""
     type_ = ir.MemRefType.get(
         buffer.type.shape, buffer.type.element_type, buffer.type.layout, space
     )
@@ -222,12 +221,12 @@ def _forget_memory_space(allocation: ir.Operation) -> None:
 
 
 def _insert_a_copy(insert: ir.Operation) -> None:
-    """This op writes the shared output itself, of which its source may be a view."""
+    """Copy the source of a parallel insert, which may be a view of the output that it writes."""
     insert.operands[0] = copy_of(insert.operands[0], ir.InsertionPoint(insert.parent))
 
 
 def _read_a_copy(op: ir.Operation) -> None:
-    """A gather, and the users of an unranked tensor, would take a slice for contiguous."""
+    """Copy the operand of a gather or of a cast to no rank, which take a slice for contiguous."""
     if is_tensor(op.operands[0]) and not (op.name == "tensor.cast" and is_tensor(op.result)):
         whole = op.parent.operation if op.parent.name == "vector.mask" else op
         op.operands[0] = copy_of(op.operands[0], ir.InsertionPoint(whole))

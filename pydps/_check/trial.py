@@ -1,7 +1,5 @@
 """Runs the two versions of one function on the same inputs, and reaches a verdict."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -46,7 +44,7 @@ class _Series:
 
 
 class Trial:
-    """`announce` is told the side, the run and the signs before any compiled code starts."""
+    """Compares one function. `announce` is told the side, the run and the signs before each."""
 
     def __init__(
         self,
@@ -88,7 +86,7 @@ class Trial:
         return None
 
     def conclude(self) -> FunctionResult:
-        """For when no difference has been found."""
+        """The verdict, once no difference has been found."""
         for label, has_numbers in self._has_numbers.items():
             if not has_numbers:
                 what = "uninitialized or NaN" if label in self.notes else "NaN"
@@ -248,7 +246,7 @@ class Trial:
         return None
 
     def _is_pure_destination(self, index: int, setup: Setup, state: State, before: Outcome) -> bool:
-        """It holds a result, has one use, and what it held before makes no difference."""
+        """Whether the input holds a result, has one use, and its old contents do not matter."""
         pairing = self._pairing
         parameter, position = pairing.before.inputs[index], pairing.after.inputs[index].position
         holders = {each.position for each in pairing.after.results if each.home == "argument"}

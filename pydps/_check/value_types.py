@@ -25,7 +25,7 @@ _FLOATS: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class ValueType:
-    """`None` stands for `?` in sizes, strides and the offset, and for the identity layout."""
+    """An argument's or a result's type. None stands for `?`, and for the identity layout."""
 
     text: str
     kind: Literal["scalar", "memref", "tensor"]

@@ -4,8 +4,6 @@ While all sizes are equal, a rewrite can mistake one for another unnoticed. But 
 some of them to be equal, or small, and only running it tells which.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import combinations, islice
 
@@ -19,7 +17,7 @@ _GROWTH, _MOST_ELEMENTS = 11 * _COMMON_MULTIPLE, 1 << 15
 
 
 def find_variants(inputs: Inputs, is_accepted: Callable[[Variant], bool]) -> list[Variant]:
-    """Those that the function takes. If any sizes could be told apart, the first does that."""
+    """The unusual inputs that the function takes. The first tells its sizes apart, if any can."""
     usual = inputs.extents
     apart = _set_apart(usual, lambda extents: is_accepted(Variant(extents))) if usual else usual
     found = [Variant(apart)] if apart != usual else []
@@ -65,7 +63,7 @@ def _set_apart(usual: Extents, is_accepted: Callable[[Extents], bool]) -> Extent
 
 
 def _groups(extents: list[Extent]) -> Iterator[tuple[Extent, ...]]:
-    """The smallest first."""
+    """The sets of extents that may have to change together, the smallest first."""
     if len(extents) <= _MOST_COMBINED:
         for count in range(1, len(extents) + 1):
             yield from combinations(extents, count)

@@ -1,7 +1,5 @@
 """The part of a check that runs in the child process."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -77,7 +75,7 @@ class TooManyTemporaries:
 
 @cache
 def shared_context(allow_unregistered: bool) -> ir.Context:
-    """Made in the parent, so that every child starts with dialects and libraries loaded."""
+    """The context, made in the parent so that every child starts with dialects and libraries."""
     context = new_context(allow_unregistered)
     module = ir.Module.parse(_WARM_UP, context)
     functions = find_functions(module)

@@ -1,7 +1,5 @@
 """Tells from its uses alone whether a function may write an argument."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._check.symbols import Function
@@ -18,7 +16,7 @@ _VIEWS = frozenset(
 
 
 def may_write(functions: dict[str, Function], function: Function, position: int) -> bool:
-    """Any use that is not known to only read counts as a write."""
+    """Whether the function may write the argument. A use counts unless it is known only to read."""
     pending, seen = [function.arguments[position]], set()
     while pending:
         value = pending.pop()

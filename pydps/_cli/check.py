@@ -1,7 +1,5 @@
 """`pydps check`."""
 
-from __future__ import annotations
-
 import shutil
 import sys
 from pathlib import Path

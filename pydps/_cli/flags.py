@@ -1,7 +1,5 @@
 """The flags that choose what pydps does to a program. Each has a Python option of the same name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, TypeVar
 

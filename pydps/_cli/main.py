@@ -1,7 +1,5 @@
 """The entry points."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

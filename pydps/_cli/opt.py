@@ -1,7 +1,5 @@
 """`pydps-opt`, which is also `pydps opt`."""
 
-from __future__ import annotations
-
 import sys
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`pydps report`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Mapping
 from typing import Any

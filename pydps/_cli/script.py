@@ -1,7 +1,5 @@
 """`pydps script`."""
 
-from __future__ import annotations
-
 import sys
 
 import click

@@ -1,7 +1,5 @@
 """What `pydps-opt` does with its flags: read, rewrite, tell, write."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

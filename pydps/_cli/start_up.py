@@ -1,7 +1,5 @@
 """Shortens a command's start. These change the whole process, so the API never calls them."""
 
-from __future__ import annotations
-
 import gc
 import sys
 
@@ -26,11 +24,12 @@ def load_bare_bindings() -> None:
 
 
 def prepare_scripts(patterns: tuple[str, ...]) -> None:
-    """Those that a run may need, in the order in which it would."""
+    """Start to render the scripts that a run may need, in the order in which it would."""
     prepare_in_background(
         [
             Script("lower"),
             Script("lower", tosa=True),
+            Script("respell"),
             Script("one_shot"),
             Script("apply_marked", patterns=patterns),
         ]

@@ -1,7 +1,5 @@
 """Runs a command in a child process, so that an abort inside MLIR still ends with a message."""
 
-from __future__ import annotations
-
 import mmap
 import os
 import select

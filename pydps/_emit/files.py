@@ -1,7 +1,5 @@
 """Writes a command's output whole or not at all."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import signal
@@ -62,7 +60,7 @@ def _replacing(path: str) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _removed_at_the_end(path: str) -> Iterator[None]:
-    """Also if a signal ends the process. No exception could pass through MLIR's printer."""
+    """Remove `path` when the block ends, or a signal does: no exception passes MLIR's printer."""
 
     def remove() -> None:
         with suppress(FileNotFoundError):

@@ -1,7 +1,5 @@
 """Renders what `pydps script` prints: the patterns, alone or in a library for stock `mlir-opt`."""
 
-from __future__ import annotations
-
 from importlib import import_module
 
 from mlir import ir

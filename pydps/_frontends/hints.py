@@ -1,7 +1,5 @@
 """What to tell someone whose input is in an older syntax, or in a dialect that comes too early."""
 
-from __future__ import annotations
-
 import re
 
 _HINTS = {

@@ -97,7 +97,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        """As far as they are known, so that no line of weights is searched through twice."""
+        """The offsets of the lines found so far, so that no line of weights is searched twice."""
         return [0]
 
     def describe(self, error: ir.MLIRError) -> str:
@@ -143,7 +143,7 @@ class Source:
             return stream.read(len(_BYTECODE)) == _BYTECODE
 
     def _check_nesting(self) -> None:
-        """MLIR's parser recurses on brackets, and would overflow its stack."""
+        """Refuse brackets that nest so deep that MLIR's parser would overflow its stack."""
         if self._is_bytecode:
             return
         with self._open() as stream:
@@ -161,7 +161,7 @@ class Source:
 
 
 def read_source(program: Any) -> Source:
-    """`program` is a path, MLIR text or bytecode, or a module of any MLIR bindings."""
+    """The source of a path, of MLIR text or bytecode, or of a module of any MLIR bindings."""
     if isinstance(program, Source):
         return program
     if isinstance(program, os.PathLike) or (isinstance(program, str) and _names_a_file(program)):
@@ -221,7 +221,7 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"(){}[]"))
 
 
 def _may_nest_too_deep(chunks: Iterator[bytes]) -> bool:
-    """A fast estimate that also counts the brackets in strings and comments."""
+    """Whether the brackets may nest too deep. This also counts those in strings and comments."""
     depth = 0
     for chunk in chunks:
         brackets = chunk.translate(_AS_PARENTHESES, _NOT_BRACKETS)

@@ -1,7 +1,5 @@
 """Source positions, and messages in MLIR's `file:line:col: severity:` form."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -16,7 +16,7 @@ _MOST_SCALAR_ALIGNMENT = 8
 
 
 class DataLayout(NamedTuple):
-    """`bits` has the width of `index` and the alignments of scalars, where a module states them."""
+    """A module's data layout. `bits` has the width of `index` and the alignments that it states."""
 
     bits: Mapping[str, int] = {}
 
@@ -44,7 +44,7 @@ class DataLayout(NamedTuple):
         return None
 
     def needed_alignment(self, element: ir.Type) -> int:
-        """The most that a plain load or store of one element may rely on."""
+        """The most alignment that a plain load or store of one element may rely on."""
         if isinstance(element, ir.ComplexType):
             return self.needed_alignment(element.element_type)
         if isinstance(element, ir.VectorType):
@@ -53,12 +53,12 @@ class DataLayout(NamedTuple):
         return self.size(element) or 1
 
     def given_alignment(self, element: ir.Type) -> int:
-        """The least that any buffer of such elements has."""
+        """The least alignment that any buffer of such elements has."""
         if isinstance(element, ir.VectorType):
             return 0
         return min(self.needed_alignment(element), _MOST_SCALAR_ALIGNMENT)
 
 
 def _bytes_for(bits: int) -> int:
-    """A power of two."""
+    """The least power of two of bytes that holds so many bits."""
     return 1 << max((bits + 7) // 8 - 1, 0).bit_length()

@@ -3,8 +3,6 @@
 One table describes them for reading (`joins_of`) and for removing (`remove_joins`).
 """
 
-from __future__ import annotations
-
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -26,16 +24,10 @@ from pydps._mlir.ops import (
 )
 
 BRANCHES = frozenset({"cf.br", "cf.cond_br", "cf.switch"})
-CHOICES = frozenset(
-    {
-        "affine.if",
-        "memref.alloca_scope",
-        "scf.execute_region",
-        "scf.if",
-        "scf.index_switch",
-        "shape.assuming",
-    }
-)
+CHOICES = frozenset({
+    "affine.if", "memref.alloca_scope", "scf.execute_region", "scf.if", "scf.index_switch",
+    "shape.assuming",
+})  # fmt: skip
 YIELDS = frozenset(
     {
         "affine.yield",
@@ -62,13 +54,13 @@ class Edge(NamedTuple):
 
     @property
     def is_initial(self) -> bool:
-        """Whether it is what a loop op starts with."""
+        """Whether the edge is what a loop op starts with."""
         return len(self.op.regions) > 0
 
 
 @dataclass(eq=False)
 class Join:
-    """`receivers` are names for one choice among `edges`: a loop's argument and its result, say."""
+    """One choice among `edges`. `receivers` name it: a loop's argument and its result, say."""
 
     receivers: list[ir.Value]
     edges: list[Edge]
@@ -117,7 +109,7 @@ def block_joins(blocks: Sequence[ir.Block]) -> list[Join]:
 
 
 def all_joins(ops: Iterable[ir.Operation]) -> list[Join]:
-    """Those of the structured ops among `ops`, and those between the blocks of their regions."""
+    """The joins of the structured ops among `ops`, and those between their blocks."""
     joins = []
     for op in ops:
         name = op.name
@@ -160,7 +152,7 @@ def isolate_edges(edges: Iterable[Edge]) -> bool:
 
 
 def drop_arguments(ways_in: Iterable[tuple[ir.Operation, int]]) -> None:
-    """Each branch is the only way into that successor, which can use its operands directly."""
+    """Let each successor use its branch's operands directly. That must be its only way in."""
     forwarded = []
     for branch, successor in ways_in:
         start = _successor_starts(branch)[successor]

@@ -34,6 +34,8 @@ def encoded(numbers: Sequence[Static]) -> list[int]:
 
 
 class Layout(NamedTuple):
+    """The sizes, strides and offset that a memref type states."""
+
     shape: tuple[Static, ...]
     strides: tuple[Static, ...]
     offset: Static
@@ -51,7 +53,7 @@ class Layout(NamedTuple):
 
     @staticmethod
     def of(type_: ir.Type) -> Layout | None:
-        """None for an unranked type, or one whose layout is a general affine map."""
+        """The layout of a memref type. None if that is unranked, or has a general affine map."""
         if not isinstance(type_, ir.MemRefType):
             return None
         shape = tuple(map(static, type_.shape))
@@ -70,7 +72,7 @@ class Layout(NamedTuple):
 
     @property
     def is_dense(self) -> bool:
-        """Known to be laid out as the identity layout is, whatever the type says."""
+        """Whether it is known to be laid out as the identity layout is, whatever the type says."""
         return self.plain or (
             self.offset == 0
             and None not in self.strides
@@ -83,11 +85,11 @@ class Layout(NamedTuple):
 
     @property
     def _has_identity_map(self) -> bool:
-        """MLIR takes `strided<[1]>` for the identity layout when it infers a reshape's type."""
+        """Whether MLIR takes it for the identity layout when it infers a reshape's type."""
         return self.plain or (self.offset == 0 and self.strides in ((), (1,)))
 
     def implies(self, other: Layout) -> bool:
-        """A cast to `other` would claim nothing new about strides or offset."""
+        """Whether a cast to `other` would claim nothing new about the strides or the offset."""
         if other.plain:
             return self.is_dense
         pairs = zip((self.offset, *self.strides), (other.offset, *other.strides), strict=True)
@@ -130,7 +132,7 @@ class Layout(NamedTuple):
         return Layout(tuple(shape), tuple(strides), self.offset)
 
     def collapsed(self, groups: Groups) -> Layout | None:
-        """None unless each group is known to be contiguous."""
+        """The layout after a `collapse_shape`. None unless each group is known to be contiguous."""
         shape = []
         for group in groups:
             sizes = [size for axis in group if (size := self.shape[axis]) is not None]
@@ -157,7 +159,7 @@ def plain_type(shaped: ir.Type) -> ir.Type:
 def window_attributes(
     offsets: Sequence[Static], sizes: Sequence[Static], strides: Sequence[Static], buffers: int = 1
 ) -> dict[str, ir.Attribute]:
-    """Those of an op such as a subview, which takes an operand for each None."""
+    """The attributes of an op such as a subview, which takes an operand for each None."""
     parts = {"offsets": offsets, "sizes": sizes, "strides": strides}
     segments = ir.DenseI32ArrayAttr.get(
         [*[1] * buffers, *(list(part).count(None) for part in parts.values())]
@@ -167,7 +169,7 @@ def window_attributes(
 
 
 def memory_space_of(shaped: ir.Type) -> str | None:
-    """As text, since the bindings cannot compare an attribute with None."""
+    """The memory space as text, since the bindings cannot compare an attribute with None."""
     space = getattr(shaped, "memory_space", None)
     return None if space is None else str(space)
 

@@ -113,7 +113,7 @@ def is_tensor(type_: ir.Type) -> bool:
 
 
 def shape_of(type_: ir.Type) -> list[int]:
-    """Empty for a scalar, and for an unranked type."""
+    """The static sizes of a shaped type. Empty for a scalar, and for an unranked type."""
     return list(type_.shape) if isinstance(type_, ir.ShapedType) and type_.has_rank else []
 
 
@@ -215,6 +215,15 @@ class Builder:
         index = ir.IndexType.get()
         return self.value("arith.constant", [], index, value=ir.IntegerAttr.get(index, number))
 
+    def all_of(self, comparisons: Iterable[tuple[ir.Value, int, ir.Value]]) -> ir.Value:
+        """Whether each holds. The number between its two sides is a predicate of `arith.cmpi`."""
+        bit = ir.IntegerType.get_signless(1)
+        result = self.value("arith.constant", [], bit, value=ir.BoolAttr.get(True))
+        for left, predicate, right in comparisons:
+            holds = self.value("arith.cmpi", [left, right], bit, predicate=integer(predicate))
+            result = self.value("arith.andi", [result, holds], bit)
+        return result
+
     def dim(self, shaped: ir.Value, axis: int) -> ir.Value:
         name = "tensor.dim" if is_tensor(shaped.type) else "memref.dim"
         return self.value(name, [shaped, self.index(axis)], ir.IndexType.get())
@@ -250,7 +259,7 @@ class Builder:
 
 
 def replace_op(op: ir.Operation, value: ir.Value) -> None:
-    """Erase an op that has one result."""
+    """Replace the one result of `op` by `value`, and erase `op`."""
     op.result.replace_all_uses_with(value)
     op.erase()
 

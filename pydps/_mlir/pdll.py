@@ -1,7 +1,5 @@
 """Compiles PDLL to the PDL dialect with the real `mlir-pdll`."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 from dataclasses import dataclass

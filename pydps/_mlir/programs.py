@@ -1,7 +1,5 @@
 """Finds MLIR's programs and runtime libraries."""
 
-from __future__ import annotations
-
 import importlib.util
 import os
 import shutil

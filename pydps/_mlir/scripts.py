@@ -1,7 +1,5 @@
 """The text of each stage's transform script. A command has another process prepare them."""
 
-from __future__ import annotations
-
 import marshal
 import os
 from collections.abc import Iterable, Iterator
@@ -21,7 +19,11 @@ class Script(NamedTuple):
     global_types: tuple[tuple[str, str], ...] = ()
 
 
-_PATTERN_TEMPLATES = {"apply_marked": "all", "lower_globals": "global_tensors"}
+_PATTERN_TEMPLATES = {
+    "apply_marked": "all",
+    "lower_globals": "global_tensors",
+    "respell_by_patterns": "respell",
+}
 
 
 _texts: dict[tuple[object, ...], str] = {}
@@ -48,7 +50,7 @@ def _render(script: Script) -> str:
 
 
 def prepare_in_background(scripts: Iterable[Script]) -> None:
-    """Jinja and mlir-pdll take a third of a short run. If this fails, `text_of` does the work."""
+    """Render scripts in a child process: Jinja and mlir-pdll take a third of a short run."""
     reading, writing = os.pipe()
     if fork() == 0:
         try:

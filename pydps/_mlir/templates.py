@@ -1,7 +1,5 @@
 """Renders the Jinja templates of `patterns/` and `transform_scripts/`."""
 
-from __future__ import annotations
-
 from functools import cache
 from pathlib import Path
 

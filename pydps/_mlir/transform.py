@@ -1,7 +1,5 @@
 """Runs the sequences of `transform_scripts/` through MLIR's transform interpreter."""
 
-from __future__ import annotations
-
 import re
 
 from mlir import ir
@@ -30,7 +28,7 @@ class ScriptError(Exception):
 
 
 def run_script(wanted: Script, payload: ir.Operation) -> None:
-    """The script may erase any op, so handles into the payload may be invalid afterwards."""
+    """Run a script on `payload`. It may erase any op, so handles may be invalid afterwards."""
     script = ir.Module.parse(text_of(wanted), context=payload.context)
     options = interpreter.TransformOptions()
     # They track every handle against every nested op, and the scripts are covered by tests.

@@ -1,7 +1,5 @@
 """The passes at either end of the pipeline, and those that only tell the journal."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 from mlir import ir
@@ -20,7 +18,7 @@ from pydps._passes.run import Run
 
 
 def drop_stale_marks(run: Run) -> bool:
-    """No mark or annotation of the input is trusted."""
+    """Drop the marks and annotations of the input, since nothing has proved them."""
     return _drop(run.module, lambda name: name in MARKS or name.startswith(PREFIX))
 
 

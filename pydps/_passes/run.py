@@ -1,7 +1,5 @@
 """What a pass is, and what it is given."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,7 +53,7 @@ class Run:
 
     @property
     def settled_plans(self) -> list[Plan]:
-        """Those that place nothing, and whose models therefore still describe the IR."""
+        """The plans that place nothing, and whose models therefore still describe the IR."""
         return [plan for plan in self.plans if not plan]
 
     def forget(self, *, everything: bool) -> None:

@@ -1,7 +1,5 @@
 """Notes down each decision while the ops that it is about still exist."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from math import prod

@@ -1,7 +1,5 @@
 """The source text at positions, short enough for a tooltip."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from pydps._frontends.source import Source
@@ -18,7 +16,7 @@ def read_excerpts(source: Source, positions: Iterable[Position | None]) -> dict[
 
 
 def _around(line: bytes, column: int) -> str:
-    """MLIR counts columns in bytes, so a cut may split a character."""
+    """The part of a long line near `column`. That counts bytes, so a cut may split a character."""
     start = column - _WIDTH // 4 if len(line) > _WIDTH and column > _WIDTH // 2 else 0
     text = line[start : start + _WIDTH].decode(errors="ignore").strip()
     return ("… " if start else "") + text + (" …" if len(line) > start + _WIDTH + 2 else "")

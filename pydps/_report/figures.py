@@ -1,7 +1,5 @@
 """Each function's signature, counts and memory, before and after."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -27,7 +25,7 @@ class _Usage(NamedTuple):
 
 
 class Figures:
-    """Functions are known by their op's address, since `Function` objects do not outlast a pass."""
+    """Collects the figures by the address of each function's op, which outlasts the passes."""
 
     def __init__(self, source: Source) -> None:
         self._source = source

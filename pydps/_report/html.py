@@ -1,7 +1,5 @@
 """The report as one HTML page that needs no other file."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import shlex
@@ -24,7 +22,7 @@ _SIGNATURE_TAIL = 190
 
 
 def render_page(report: Report, source: Source, flags: Sequence[str]) -> str:
-    """`flags` are the words of the command line that chose the rewrite."""
+    """The whole page. `flags` are the words of the command line that chose the rewrite."""
     script = (_PAGE / "report.js").read_text(encoding="utf-8")
     functions = sorted(
         report.functions,
@@ -68,7 +66,7 @@ def _environment() -> jinja2.Environment:
 
 
 def _without_controls(value: object) -> object:
-    """A name may hold characters that reorder the text around it, or that UTF-8 cannot encode."""
+    """Text without the characters that reorder what is around them, or that UTF-8 cannot encode."""
     if isinstance(value, str | Position) and not hasattr(value, "__html__"):
         return printable(str(value))
     return value
@@ -83,7 +81,7 @@ def _shown_positions(report: Report) -> Iterator[Position | None]:
 
 
 def _abridged(signature: str) -> str:
-    """A network takes hundreds of weights, and what the rewrite adds comes last."""
+    """A long signature without its middle. A network has hundreds of weights there."""
     if len(signature) <= 2 * (_SIGNATURE_HEAD + _SIGNATURE_TAIL):
         return signature
     head, tail = signature[:_SIGNATURE_HEAD], signature[-_SIGNATURE_TAIL:]

@@ -1,7 +1,5 @@
 """What the passes tell about their work. It becomes the report."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 from pydps._analysis.model.call_graph import Function
@@ -28,7 +26,7 @@ _NOTES = {
 
 
 class Journal:
-    """It only listens: no pass reads from it. Without `is_full`, it keeps just the notes."""
+    """Collects the report, or without `is_full` just its notes. No pass depends on it."""
 
     def __init__(self, source: Source, *, is_full: bool) -> None:
         self._source = source

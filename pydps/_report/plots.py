@@ -1,7 +1,5 @@
 """The geometry of the page's plots: axes, outlines and boxes. It knows no HTML."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -19,7 +17,7 @@ _STEPS_IN_VIEW = 120
 
 @dataclass(frozen=True)
 class Axis:
-    """From 0 to `end`."""
+    """An axis from 0 to `end`, and the labels on it."""
 
     end: int
     ticks: dict[int, str]
@@ -37,7 +35,7 @@ class Curve(NamedTuple):
 
 @dataclass(frozen=True)
 class LivePlot:
-    """Steps before and after do not correspond, so the two panels share only the axis of bytes."""
+    """Live bytes before and after. Their steps do not correspond, so only one axis is shared."""
 
     bytes: Axis
     steps_before: Axis

@@ -1,7 +1,5 @@
 """The report for a terminal: remarks in MLIR's form, and a table."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from pydps._mlir.diagnostics import LineReader, Position, format_diagnostic
@@ -47,7 +45,7 @@ def notes(report: Report) -> Iterator[str]:
 
 
 def grouped(decisions: Iterable[Decision]) -> list[list[Decision]]:
-    """Decisions with one cause come together. Groups and members are ordered by bytes."""
+    """The decisions in groups of one cause. Groups and members are ordered by bytes."""
     groups: dict[object, list[Decision]] = {}
     for each in sorted(decisions, key=lambda decision: -decision.bytes):
         key = each.kind, each.removed, each.reason, each.pattern, each.remedy

@@ -24,7 +24,7 @@ NoteKind = Literal[
 
 @dataclass(frozen=True)
 class Totals:
-    """Ops are counted once each, not once for each run. A dynamic size counts as 4."""
+    """Counts and bytes. An op counts once, however often it runs, and a dynamic size as 4."""
 
     allocs: int = 0
     copies: int = 0
@@ -35,7 +35,7 @@ class Totals:
 
     @staticmethod
     def of_module(functions: Sequence[Totals]) -> Totals:
-        """A function's memory includes that of its callees, so the module's is the largest."""
+        """The sums of the counts, and the largest memory, since each includes its callees'."""
         return Totals(
             sum(each.allocs for each in functions),
             sum(each.copies for each in functions),
@@ -48,7 +48,7 @@ class Totals:
 
 @dataclass(frozen=True)
 class Buffer:
-    """It is live from step `start` up to `end`. A step is an op that touches memory."""
+    """A buffer that is live from step `start` up to `end`. A step is an op that touches memory."""
 
     start: int
     end: int
@@ -99,7 +99,7 @@ class Note:
 
 @dataclass(frozen=True)
 class Report:
-    """`before` is the program once it is on buffers, and before any rewrite."""
+    """What a run did. `before` is the program once it is on buffers, before any rewrite."""
 
     before: Totals
     after: Totals

@@ -97,7 +97,7 @@ class Function:
         return not uses_out_param or self.name + RESULT_DIMS in self.siblings
 
     def callee_of(self, op: ir.Operation) -> Function | None:
-        """None unless `op` is a direct call."""
+        """The function that `op` calls, or None unless `op` is a direct call."""
         return self.callees.get(op.attributes["callee"].value) if op.name == "func.call" else None
 
 

@@ -1,7 +1,5 @@
 """One function as the analysis sees it: its control flow, its storage, and the ops of note."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
@@ -68,14 +66,14 @@ class BufferJoin(Join):
 
     @property
     def place(self) -> Node:
-        """What is defined before this place is the same buffer in all rounds and branches."""
+        """The place before which a buffer must be defined to be the same one on all edges."""
         is_block_argument = self.edges[0].successor is not None
         return (
             self.views[0].place if is_block_argument else self.construct.node or self.views[0].place
         )
 
     def inner_allocations(self) -> list[Storage]:
-        """The buffers that it carries out of the scope that allocates them."""
+        """The local buffers that the join carries out of the scope that allocates them."""
         return [
             storage
             for storage in self.views[0].storage.roots()
@@ -146,12 +144,12 @@ class Model:
         return self.body.scopes[0].entry
 
     def is_tagged(self, storage: Storage, *tags: str) -> bool:
-        """Whether it is an argument that has one of these tags or annotations."""
+        """Whether `storage` is an argument that has one of these tags or annotations."""
         key = storage.key
         return isinstance(key, int) and any(t in self.signature.arguments[key].tags for t in tags)
 
     def is_known_on_entry(self, expr: Expr) -> bool:
-        """Whether it can be computed from the arguments alone."""
+        """Whether `expr` can be computed from the function's arguments alone."""
         leaves = leaves_of(expr)
         return UNSETTLED not in leaves and all(self.definition_of(v) is self.entry for v in leaves)
 
@@ -160,7 +158,7 @@ class Model:
         return max(definitions, key=lambda node: node.position, default=None)
 
     def relies_on_alignment(self, storage: Storage) -> bool:
-        """Whether some op needs it aligned to more than any buffer of its elements is."""
+        """Whether an op needs `storage` aligned to more than any buffer of its elements is."""
         if not storage.needs_alignment:
             return False
         element = storage.view.value.type.element_type

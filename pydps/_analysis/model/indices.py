@@ -1,7 +1,5 @@
 """Reads scalar SSA values as symbolic expressions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import reduce
 
@@ -26,7 +24,7 @@ _BINARY = ("arith.muli", "arith.minsi", "arith.maxsi", "arith.floordivsi", "arit
 
 
 def computes_a_number(op: ir.Operation) -> bool:
-    """Whether its scalar results follow from its operands, so that it can be repeated elsewhere."""
+    """Whether the scalar results of `op` follow from its operands, so that it can be repeated."""
     return bool(op.name.startswith(_COMPUTING_OPS))
 
 
@@ -67,7 +65,7 @@ class Indices:
         return [unnested(self._of_affine(result, values, map_.n_dims)) for result in map_.results]
 
     def extreme(self, name: str, candidates: Sequence[Expr]) -> Expr:
-        """Their minimum or maximum, for the name "minsi" or "maxsi"."""
+        """The least of `candidates` for the name "minsi", or the greatest for "maxsi"."""
         return reduce(lambda left, right: self._symbols.binary(name, left, right), candidates)
 
     def _computed_by(self, op: ir.Operation) -> Expr | None:

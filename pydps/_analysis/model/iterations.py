@@ -1,7 +1,5 @@
 """What one iteration of a loop knows about the others."""
 
-from __future__ import annotations
-
 from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.order import Construct, Induction, Node
 from pydps._analysis.model.subsets import Subset, is_static, rewritten

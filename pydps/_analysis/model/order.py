@@ -38,6 +38,8 @@ class Node:
 
 
 class Induction(NamedTuple):
+    """A loop's induction variable and its range. A bound is None if it is not known."""
+
     variable: Atom
     start: Expr | None
     stop: Expr | None
@@ -46,6 +48,8 @@ class Induction(NamedTuple):
 
 @dataclass(eq=False)
 class Construct:
+    """A function's body or an op with regions, as a graph of scopes."""
+
     node: Node | None = None  # None for the function itself.
     scopes: list[Scope] = field(default_factory=list)
     entries: list[Scope] = field(default_factory=list)
@@ -71,6 +75,8 @@ class Construct:
 
 @dataclass(eq=False)
 class Scope:
+    """A block, with its place in the graph of its construct."""
+
     construct: Construct
     block: ir.Block
     depth: int
@@ -97,7 +103,7 @@ class Scope:
 
 
 def _common_dominator(left: Scope, right: Scope) -> Scope | None:
-    """None for scopes of different regions."""
+    """The nearest scope that dominates both, or None for scopes of different regions."""
     while left is not right:
         if left.index < right.index:
             left, right = right, left
@@ -116,7 +122,7 @@ def lifted(node: Node, depth: int) -> Node:
 
 
 def enclosing_scopes(node: Node) -> list[Scope]:
-    """Innermost first."""
+    """The scope of `node` and those around it, innermost first."""
     scopes = [node.scope]
     while holder := scopes[-1].construct.node:
         scopes.append(holder.scope)
@@ -124,7 +130,7 @@ def enclosing_scopes(node: Node) -> list[Scope]:
 
 
 def dominates(first: Node, second: Node, *, strictly: bool = False) -> bool:
-    """Every run reaches `first` before `second`; `strictly`, it also finishes `first` before."""
+    """Whether every run reaches `first` before `second`; `strictly`, finishes it before."""
     scope = first.scope
     if second.scope is not scope:
         second = lifted(second, scope.depth)
@@ -164,7 +170,7 @@ def outside_loops(node: Node, definition: Node) -> Node:
 
 
 def may_follow(later: Node, earlier: Node, definition: Node) -> bool:
-    """`later` may run after `earlier` has begun, with no new run of `definition` in between."""
+    """Whether `later` may run after `earlier` has begun, with no run of `definition` between."""
     for depth in range(min(later.scope.depth, earlier.scope.depth), definition.scope.depth - 1, -1):
         second, first = lifted(later, depth), lifted(earlier, depth)
         if second.scope.construct is not first.scope.construct:

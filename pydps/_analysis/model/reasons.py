@@ -1,12 +1,9 @@
 """Why a copy or an allocation stays. The codes are stable: reports store them."""
 
-from __future__ import annotations
-
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from pydps._analysis.model.order import Node
+from pydps._analysis.model.order import Node
 
 _NOTHING = "nothing can; the program needs it"
 

@@ -1,7 +1,5 @@
 """Finds the accesses that may touch one slice of a buffer, without visiting those to the others."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, insort
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, Protocol, TypeVar
@@ -31,7 +29,7 @@ class _Slice(NamedTuple):
 
 
 def _slice_around(subset: Subset, node: Node) -> _Slice | None:
-    """None also if it may be another slice each time that `node` runs."""
+    """The slice that holds `subset`, if there is one that is the same each time `node` runs."""
     if not subset or not (is_static(subset[:1]) or _runs_once(node)):
         return None
     frame, box = subset[0]
@@ -59,7 +57,7 @@ class SliceIndex(Generic[_A]):
         insort(self._list_for(access), access, key=lambda each: each.node.position)
 
     def near(self, subset: Subset, node: Node) -> list[list[_A]] | None:
-        """Lists, each in order, that hold all that may touch `subset`. None if that is anything."""
+        """Sorted lists that hold every access that may touch `subset`. None if any access may."""
         wanted = _slice_around(subset, node)
         found = wanted and self._meeting(wanted)
         if found is None or len(found) > 1:

@@ -155,7 +155,7 @@ class Storage:
         return self.is_temporary or self.kind is Kind.RECEIVED
 
     def add(self, accesses: list[Access]) -> None:
-        """Take in a sorted list, and the list itself, in time that depends on the shorter one."""
+        """Merge in a sorted list of accesses, which this may keep. The shorter list is inserted."""
         for group in self.groups:
             group.add(list(accesses))
         if len(accesses) > len(self.accesses):
@@ -175,18 +175,19 @@ class Storage:
             group.remove(access)
 
     def accesses_near(self, subset: Subset, node: Node) -> list[list[Access]]:
-        """Lists, each in order, that hold all that may touch what `subset` is at `node`."""
+        """Sorted lists that hold every access that may touch what `subset` is at `node`."""
         if subset and self._index is None:
             self._index = SliceIndex(self.accesses)
         return (self._index and self._index.near(subset, node)) or [self.accesses]
 
     def be_born_by(self, place: Node) -> None:
+        """Make sure that the allocations behind this storage can stand before `place`."""
         for storage in self.roots():
             if storage.birth:
                 storage.birth = meet(storage.birth, place)
 
     def lineage(self) -> list[Storage]:
-        """Itself, and whatever it is an alias of, directly or not."""
+        """This storage, and whatever it is an alias of, directly or not."""
         if not self.sources:
             return [self]
         return post_order([self], lambda alias: [source.storage for source in alias.sources])
@@ -224,7 +225,7 @@ class Storage:
             root.add(images)
 
     def family(self) -> list[Storage]:
-        """Its aliases, direct or not, and last itself."""
+        """The aliases of this storage, direct or not, and last the storage itself."""
         return post_order([self], lambda storage: storage.aliases)
 
 
@@ -281,7 +282,7 @@ class View:
         return [view for view in post_order([self.uncast()], options) if not options(view)]
 
     def may_be_a_window(self) -> bool:
-        """It may be less than a whole allocation, or have the elements in another order."""
+        """Whether the view may be less than a whole allocation, or reorder its elements."""
         return any(
             view.subset != WHOLE or view.storage.kind is Kind.ALIAS or view.storage.is_window
             for view in self.choices()

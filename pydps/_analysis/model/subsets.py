@@ -18,6 +18,8 @@ from pydps._analysis.model.symbolic import Expr, Linear, at_most
 
 
 class Span(NamedTuple):
+    """`size` indices along one axis, from `start` and `step` apart."""
+
     start: Expr
     size: Expr
     step: int = 1
@@ -28,6 +30,8 @@ class Span(NamedTuple):
 
 
 class Level(NamedTuple):
+    """A box of the array of shape `frame`."""
+
     frame: tuple[Expr, ...]
     box: tuple[Span, ...]
 
@@ -149,7 +153,7 @@ def are_same(left: Subset, right: Subset) -> bool:
 
 
 def without(subset: Subset, cut: Subset) -> list[Subset]:
-    """Subsets that together hold at least the elements of `subset` outside `cut`."""
+    """Subsets that together hold at least those elements of `subset` that are not in `cut`."""
     if covers(cut, subset):
         return []
     prefix = cut[:-1]

@@ -1,7 +1,5 @@
 """What a call may do, as far as its caller can tell. A scan reads a call from such a summary."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -20,7 +18,7 @@ class Use(NamedTuple):
 
 
 class Returned(NamedTuple):
-    """One result, over all paths."""
+    """What is known of one result of a function, over all paths."""
 
     # The keys of the caller's storage that it may be part of.
     shared: frozenset[Hashable] = frozenset()
@@ -47,7 +45,7 @@ class Summary(NamedTuple):
     tasks: frozenset[str] = frozenset()
 
     def is_fresh(self, number: int) -> bool:
-        """The result is a new allocation that only this result leads to."""
+        """Whether that result is a new allocation to which nothing else leads."""
         result = self.results[number]
         others = (other for n, other in enumerate(self.results) if n != number)
         return (
@@ -71,7 +69,7 @@ PENDING = Atom(value=UNSETTLED).expr
 
 
 def agreed(exprs: Sequence[Expr]) -> Expr | None:
-    """The one value that all paths give, if they do."""
+    """The one value that all paths give, or None if they differ."""
     settled = {expr for expr in exprs if UNSETTLED not in leaves_of(expr)}
     if len(settled) == 1:
         return settled.pop()

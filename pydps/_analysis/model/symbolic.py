@@ -123,7 +123,7 @@ def leaves_of(*exprs: Expr) -> frozenset[ir.Value]:
 
 
 def may_trap(expr: Expr) -> bool:
-    """Computing it where the program would not could divide by zero, or give nonsense."""
+    """Whether `expr` may divide by zero, or give nonsense, where the program would skip it."""
     return any(atom.may_trap for atom in atoms_of(expr))
 
 
@@ -187,7 +187,7 @@ def mapped(expr: Expr, replace: Callable[[Atom], Expr]) -> Expr:
 
 
 def at_most(small: Expr, large: Expr) -> bool:
-    """True only if that holds in every run."""
+    """Whether `small <= large` is proved to hold in every run."""
     if isinstance(small, int) and isinstance(large, int):
         return small <= large
     if isinstance(small, Linear) and isinstance(large, Linear):
@@ -227,7 +227,7 @@ _MAX_FACTORS = 16
 
 
 def estimate(expr: Expr, unknown: int) -> int:
-    """The value if every SSA value and every size in it were `unknown`."""
+    """The value of `expr` if every SSA value and every size in it were `unknown`."""
 
     def of_expr(expr: Expr) -> int:
         return (
@@ -296,7 +296,7 @@ class Symbols:
         return self.apply(Recipe(f"arith.{name}"), [left, right])
 
     def product(self, factors: Iterable[Expr]) -> Expr:
-        """In a normal form, so that a shape and its reshape have the same product."""
+        """The product in a normal form, so that a shape and its reshape have the same one."""
         scale, unknown = 1, list[Linear]()
         for factor in factors:
             if isinstance(factor, int):

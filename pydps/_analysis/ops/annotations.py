@@ -3,8 +3,6 @@
 These attributes are private. They are dropped from the input, and none reaches the output.
 """
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._mlir.ops import PLACEHOLDER, defining_op, result_number, uses_of
@@ -34,6 +32,8 @@ NEW_OUT_PARAM = PREFIX + "new_out_param"  # Every caller in the module passes it
 DONATED = PREFIX + "donated"  # The argument that it is to be computed in.
 PASSED_THROUGH = PREFIX + "passed_through"  # The tensor argument that it is, unchanged.
 WAS_TENSOR = PREFIX + "was_tensor"
+
+RESPELL = PREFIX + "respell"  # On any op, for the script that its pass is about to run.
 
 # On an allocation, a copy or a call.
 INTRODUCED = PREFIX + "introduced"  # Neither the input nor One-Shot made it.

@@ -1,7 +1,5 @@
 """Which ops and which tensors have a form on buffers."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.ops.chains import is_structured

@@ -1,7 +1,5 @@
 """Chains: a tensor result is linked to the operand whose buffer it takes after bufferization."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.ops.tensor_values import (
@@ -17,23 +15,13 @@ MATERIALIZE = "bufferization.materialize_in_destination"
 VIEW_OPS = (*RESHAPE_OPS, "tensor.extract_slice", "tensor.reshape")
 
 _UPDATES_SECOND_OPERAND = (
-    "linalg.pack",
-    "linalg.softmax",
-    "linalg.unpack",
-    "tensor.insert",
-    "tensor.insert_slice",
-    "vector.transfer_write",
-    MATERIALIZE,
-)
+    "linalg.pack", "linalg.softmax", "linalg.unpack", "tensor.insert", "tensor.insert_slice",
+    "vector.transfer_write", MATERIALIZE,
+)  # fmt: skip
 _ALLOCATING = (
-    ALLOC_TENSOR,
-    "tensor.concat",
-    "tensor.empty",
-    "tensor.from_elements",
-    "tensor.generate",
-    "tensor.pad",
-    "tensor.splat",
-)
+    ALLOC_TENSOR, "tensor.concat", "tensor.empty", "tensor.from_elements", "tensor.generate",
+    "tensor.pad", "tensor.splat",
+)  # fmt: skip
 _TOSA_VIEWS = ("tosa.identity", "tosa.reshape", "tosa.slice")
 _NAMED_ELEMENTWISE = {
     f"linalg.{name}"
@@ -155,14 +143,14 @@ def _chain_start(value: ir.Value) -> Nested[ir.Value]:
 
 
 def viewed(value: ir.Value) -> ir.Value:
-    """The tensor that it is a slice or a reshape of, or else itself."""
+    """The tensor that `value` is a slice or a reshape of, or else `value` itself."""
     while (op := defining_op(value)) is not None and op.name in VIEW_OPS:
         value = op.operands[0]
     return value
 
 
 def origin_of(value: ir.Value) -> ir.Value:
-    """The tensor whose buffer it would share, through views and destinations."""
+    """The tensor whose buffer `value` would share, through views and destinations."""
     while (op := defining_op(value)) is not None:
         index = 0 if op.name in VIEW_OPS else destination_index(op, result_number(value))
         if index is None:
@@ -186,6 +174,6 @@ def _indexing_map(op: ir.Operation, index: int) -> ir.AffineMap:
 
 
 def is_pure_destination(argument: ir.Value) -> bool:
-    """Whether its only use is as the `outs` of an op that overwrites it without reading it."""
+    """Whether its one use is as the `outs` of an op that overwrites it without reading it."""
     uses = uses_of(argument)
     return len(uses) == 1 and is_destination(*uses[0]) and overwrites(*uses[0])

@@ -1,7 +1,5 @@
 """Effects that users declare for their own ops and for external functions."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterable, Mapping
@@ -26,7 +24,7 @@ class Declared:
 
 
 def read_declared(sources: Iterable[PathLike | Mapping[str, Any]]) -> Declared:
-    """Each source is a TOML file or a mapping of the same form. Later ones win."""
+    """Read effects from TOML files, or from mappings of the same form. Later ones win."""
     declared = Declared()
     for source in sources:
         name = "effects" if isinstance(source, Mapping) else _file_name(source)

@@ -1,7 +1,5 @@
 """The table of what ops read and write. To teach pydps an op, add a row to `EFFECTS`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -20,26 +18,14 @@ FREE = 16
 HAND_OVER = 32  # Whoever receives the buffer must free it.
 OVERWRITE = WRITE | CERTAIN
 
+ADDRESS_OF = "memref.extract_aligned_pointer_as_index"
 # Given no buffer and no region, these only compute their results.
 PURE_DIALECTS = ("arith.", "complex.", "index.", "math.", "vector.")
-_PURE_OPS = frozenset(
-    {
-        "affine.apply",
-        "affine.delinearize_index",
-        "affine.linearize_index",
-        "affine.max",
-        "affine.min",
-        "affine.yield",
-        "func.constant",
-        "linalg.index",
-        "linalg.yield",
-        "memref.atomic_yield",
-        "scf.reduce.return",
-        "scf.yield",
-        "tensor.dim",
-        "ub.poison",
-    }
-)
+_PURE_OPS = frozenset({
+    "affine.apply", "affine.delinearize_index", "affine.linearize_index", "affine.max",
+    "affine.min", "affine.yield", "func.constant", "linalg.index", "linalg.yield",
+    "memref.atomic_yield", "scf.reduce.return", "scf.yield", "tensor.dim", "ub.poison",
+})  # fmt: skip
 # These touch no memory either, but a run can tell that they ran.
 _OBSERVABLE_OPS = frozenset({"ub.unreachable", "vector.print"})
 
@@ -105,7 +91,7 @@ EFFECTS: dict[str, Effects] = {
 
 
 def is_harmless(op: ir.Operation) -> bool:
-    """Whether it is known to touch no memory."""
+    """Whether `op` is known to touch no memory."""
     name = op.name
     if not (name in _PURE_OPS or name in _OBSERVABLE_OPS or name.startswith(PURE_DIALECTS)):
         return False
@@ -116,7 +102,7 @@ def is_harmless(op: ir.Operation) -> bool:
 
 
 def only_computes(op: ir.Operation) -> bool:
-    """Whether it is known to do nothing but give its results."""
+    """Whether `op` is known to do nothing but give its results."""
     return op.name not in _OBSERVABLE_OPS and is_harmless(op)
 
 

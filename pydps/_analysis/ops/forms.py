@@ -1,7 +1,5 @@
 """What is known of a tensor's buffer before it has one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -16,7 +14,7 @@ from pydps._mlir.ops import argument_number, defining_op, is_tensor, result_numb
 
 
 class Form(NamedTuple):
-    """A guess, which costs a copy where it is wrong."""
+    """A guess at a buffer's memory space and layout. A wrong one costs a copy, and no more."""
 
     space: ir.Attribute | None = None
     is_window: bool = False
@@ -44,7 +42,7 @@ class Forms:
         return self._forms[tensor]
 
     def _sources(self, tensor: ir.Value) -> list[ir.Value]:
-        """The tensors that it is a view of, one of, or a changed copy of."""
+        """The tensors that `tensor` is a view of, one of, or a changed copy of."""
         if join := self._joins.get(tensor):
             return [edge.value for edge in join.edges[: 1 if join.is_carried else None]]
         op = defining_op(tensor)

@@ -4,8 +4,6 @@ The patterns run last. Until then a scan reads the IR as it will be: it skips th
 takes a placed allocation for its home.
 """
 
-from __future__ import annotations
-
 from mlir import ir
 
 # On a copy from an allocation: replace the allocation by the target.
@@ -41,7 +39,7 @@ def placed_by(op: ir.Operation) -> ir.Value | None:
 
 
 def home_of(allocation: ir.Value) -> ir.Value | None:
-    """What the patterns will replace it by."""
+    """The buffer that the patterns will replace `allocation` by, if it is placed."""
     for use in allocation.uses:
         user = use.owner.operation
         if (placed := placed_by(user)) is not None and placed == allocation:

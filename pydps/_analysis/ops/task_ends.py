@@ -1,7 +1,5 @@
 """Whether an op's work has ended by some later point, or may still be going on."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._graphs import post_order
@@ -9,34 +7,13 @@ from pydps._mlir.joins import CHOICES, COUNTED_LOOPS
 from pydps._mlir.ops import ops_in, successors_of, uses_of
 
 # By their documentation, the next op starts only when these are done with their regions.
-ENDING_OPS = frozenset(
-    {
-        *CHOICES,
-        *COUNTED_LOOPS,
-        "affine.parallel",
-        "memref.generic_atomic_rmw",
-        "omp.critical",
-        "omp.distribute",
-        "omp.loop_nest",
-        "omp.master",
-        "omp.parallel",
-        "omp.section",
-        "omp.sections",
-        "omp.simd",
-        "omp.single",
-        "omp.taskgroup",
-        "omp.teams",
-        "omp.wsloop",
-        "scf.forall",
-        "scf.forall.in_parallel",
-        "scf.parallel",
-        "scf.reduce",
-        "scf.while",
-        "tensor.generate",
-        "tensor.pad",
-        "vector.mask",
-    }
-)
+ENDING_OPS = frozenset({
+    *CHOICES, *COUNTED_LOOPS, "affine.parallel", "memref.generic_atomic_rmw", "omp.critical",
+    "omp.distribute", "omp.loop_nest", "omp.master", "omp.parallel", "omp.section", "omp.sections",
+    "omp.simd", "omp.single", "omp.taskgroup", "omp.teams", "omp.wsloop", "scf.forall",
+    "scf.forall.in_parallel", "scf.parallel", "scf.reduce", "scf.while", "tensor.generate",
+    "tensor.pad", "vector.mask",
+})  # fmt: skip
 
 # The dialects and ops that are about work which goes on beside its caller.
 CONCURRENT_OPS = (
@@ -71,7 +48,7 @@ def may_outlive_its_function(op: ir.Operation) -> bool:
 
 
 def _handles_of(op: ir.Operation) -> list[ir.Value]:
-    """The results by which others can wait for it."""
+    """The tokens and values by which other ops can wait for `op`."""
     return [result for result in op.results if str(result.type).startswith(_HANDLE_TYPES)]
 
 

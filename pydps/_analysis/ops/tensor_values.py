@@ -1,7 +1,5 @@
 """Small questions about tensors and their uses."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._mlir.ops import block_of, defining_op, uses_of
@@ -14,7 +12,7 @@ RESHAPE_OPS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape")
 
 
 def data_uses(value: ir.Value) -> list[tuple[ir.Operation, int]]:
-    """The uses that need more than the shape."""
+    """The uses of `value` that need more than its shape."""
     return [(op, index) for op, index in uses_of(value) if op.name not in DIM_OPS]
 
 

@@ -1,7 +1,5 @@
 """Goes through a function's copies, transposes and elementwise ops, and places what it can."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -50,7 +48,7 @@ class Plan:
 
 
 def decide(model: Model, options: Options) -> Plan:
-    """Each placement is merged into `model` at once, so that the next decision sees it."""
+    """Try to place each temporary. This merges the placements into `model`, one by one."""
     transfers = {copy.node: copy for copy in model.copies}
     overlaps = Overlaps(model, options.args_may_alias)
     plan = Plan(Context(model, options, overlaps, Motion(model), transfers))
@@ -77,7 +75,7 @@ def decide(model: Model, options: Options) -> Plan:
 
 
 def starts_write(copy: Transfer) -> bool:
-    """Whether bufferization made it, to fill the fresh buffer of a write to a tensor."""
+    """Whether bufferization made `copy`, to fill the fresh buffer of a write to a tensor."""
     return STARTS_WRITE in copy.node.op.attributes
 
 
@@ -89,7 +87,7 @@ def _is_update(copy: Transfer) -> bool:
 
 
 def _pattern_for(copy: Transfer, options: Options) -> str | None:
-    """The pattern that would remove it. The copies that pydps made go whatever is switched off."""
+    """The pattern that may remove `copy`. Those that pydps made go whatever is switched off."""
     is_ours = INTRODUCED in copy.node.op.attributes
     if is_ours and ALLOC_TO_ARG in options.patterns:
         return ALLOC_TO_ARG
@@ -108,7 +106,7 @@ def _is_idle(transfer: Transfer) -> bool:
 
 
 def _through_a_transpose(context: Context, copy: Transfer) -> Iterator[Proposal]:
-    """To move a temporary that the copy reaches through a `memref.transpose` of all of it."""
+    """Proposals for a temporary that the copy reaches through a `memref.transpose` of it."""
     for own, other in ((copy.target, copy.source), (copy.source, copy.target)):
         alias = own.storage
         if alias.permutation is None or own.view.uncast() is not alias.view:
@@ -148,7 +146,7 @@ def _remove_copy(plan: Plan, copy: Transfer, pattern: str | None) -> None:
 
 
 def _folds_by_turn(model: Model) -> tuple[list[Transfer], list[Transfer]]:
-    """Those to try before in-place reuse, and after it.
+    """The transposes and broadcasts to fold before in-place reuse, and those to fold after it.
 
     No op can work in place on a transposed view. So where that could save a buffer, the chain
     forms first, and then moves into the view as a whole.
@@ -201,7 +199,7 @@ def _reuse(plan: Plan, inputs: list[Access], output: Access) -> None:
 
 
 def _saves_memory(proposal: Proposal) -> bool:
-    """A window of a much larger temporary is no bargain if that has to live longer for it."""
+    """Whether the placement pays. It does not if a much larger home must live longer for it."""
     home, accesses = proposal.home, proposal.accesses
     if proposal.other.subset == WHOLE or not home.is_local:
         return True
@@ -213,7 +211,7 @@ def _saves_memory(proposal: Proposal) -> bool:
 
 
 def _last_use(accesses: list[Access]) -> float:
-    """A free does not count, since it will move up to the last use."""
+    """The position of the last access but for frees, which will move up to it."""
     uses = (access for access in reversed(accesses) if not access.effect & FREE)
     return next(uses, accesses[0]).node.position
 

@@ -1,7 +1,5 @@
 """Finds fills and broadcasts that make a buffer live long before anything needs it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -43,7 +41,7 @@ def find_delays(overlaps: Overlaps, temporaries: list[Storage]) -> Iterator[Dela
 
 
 def _stays_the_same(overlaps: Overlaps, read: Access, until: Node) -> bool:
-    """Whether the read can wait. A local buffer's frees are no obstacle, since they will move."""
+    """Whether `read` gives the same at `until`. A local buffer's frees will move anyway."""
     source = read.storage
     if source.is_local and (source.why_fixed or source.hand_overs):
         return False

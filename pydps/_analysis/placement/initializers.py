@@ -7,8 +7,6 @@
 On the left, the fill would overwrite `%t` if that lived in the home. A pad has this form.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from pydps._analysis.model.order import Node

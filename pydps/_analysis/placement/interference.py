@@ -11,8 +11,6 @@ whose value in the original program may no longer be in the shared bytes.
 Only accesses to the two are visited, and only from where both exist to where nothing is stale.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -53,6 +51,8 @@ _Test = Callable[[State, float], bool]
 
 @dataclass
 class Question:
+    """A temporary, by its accesses, and the part of a home that it would lie in."""
+
     model: Model
     accesses: list[Access]
     birth: Node
@@ -109,7 +109,7 @@ class _Simulation:
             raise _Conflict(Reason.OLD_VALUE_NEEDED, returns[-1] if returns else None)
 
     def _base_scope(self) -> Scope | None:
-        """A scope that holds all that matters. None if that takes a graph of blocks."""
+        """A scope that holds every access that matters, or None if that takes several blocks."""
         if self._home.is_local and not (self._q.overlapping or self._is_live_on_exit):
             scope = meet(self._q.birth, self._home_birth).scope
             lists = (self._q.accesses, self._home.accesses)
@@ -148,13 +148,13 @@ class _Simulation:
                 self._lists.append((side, [Access(node, self._home.view, _BIRTH, WHOLE)]))
 
     def _first_to_matter(self) -> Node:
-        """While only one side has a value, nothing can go stale."""
+        """Where the walk can start: while only one side has a value, nothing can go stale."""
         is_home_later = self._home.accesses[0].node.position > self._q.birth.position
         is_undefined = not (self._is_defined_on_entry or self._q.hoisted)
         return self._home.accesses[0].node if is_undefined and is_home_later else self._q.birth
 
     def _state_at(self, start: Node) -> State:
-        """What may have happened before `start`, taken as far as it matters."""
+        """A state that covers all that may have happened before `start`."""
         state = State.empty()
         if self._q.accesses[0].node.position < start.position:
             state.defined[TEMPORARY] = {self._q.extent: None}
@@ -167,13 +167,13 @@ class _Simulation:
         return state
 
     def _is_home_over(self, state: State, position: float) -> bool:
-        """Nothing that comes after `position` has to do with the home."""
+        """Whether nothing after `position` has to do with the home."""
         is_private = not (self._q.overlapping or self._is_live_on_exit or self._home.why_fixed)
         is_over = is_private and self._home.accesses[-1].node.position <= position
         return is_over and not (state.stale[TEMPORARY] or state.ended[HOME])
 
     def _is_settled(self, state: State, position: float, is_home_over: _Test) -> bool:
-        """Nothing that comes after `position` can be a conflict."""
+        """Whether nothing after `position` can be a conflict."""
         if self._q.accesses[-1].node.position <= position:
             return not (state.stale[HOME] or state.ended[TEMPORARY])
         return is_home_over(state, position)
@@ -187,7 +187,7 @@ class _Simulation:
         return self._run_from(node, self._state_at(node), self._is_home_over)
 
     def _run_from(self, node: Node, state: State, is_home_over: _Test) -> State:
-        """To the end of its scope, or until all is settled."""
+        """Walk from `node` to the end of its scope, or until no conflict can follow."""
         scope, cursors = node.scope, self._cursors_at(node.position)
         while True:
             state = unnested(self._run_scope(scope.depth, self._events(cursors, node.end), state))
@@ -217,7 +217,7 @@ class _Simulation:
         return unnested(self._run_graph({start: self._state_at(start.entry)}, run_block))
 
     def _events(self, cursors: list[int], end: float) -> list[Event]:
-        """What happens up to `end`, in the home's terms. Advances the cursors."""
+        """The accesses up to `end`, as subsets of the home. This advances the cursors."""
         events = []
         for number, (side, accesses) in enumerate(self._lists):
             cursor = cursors[number]
@@ -279,7 +279,7 @@ class _Simulation:
     def _run_graph(
         self, inputs: dict[Scope, State], run: Callable[[Scope, State], Nested[State] | None]
     ) -> Nested[State]:
-        """To a fixed point. Where `run` gives None, that path needs no more attention."""
+        """Walk a graph of scopes to a fixed point. A path ends where `run` gives None."""
         construct, output = next(iter(inputs)).construct, State.empty()
         pending = sorted(scope.index for scope in inputs)
         while pending:
@@ -331,7 +331,7 @@ class _Simulation:
                 state.ended[min(event.side, HOME)] = node
 
     def _mended(self, stale: Subsets, write: Event) -> Subsets:
-        """Whatever its indices, the temporary cannot have written outside its extent."""
+        """What stays stale after a certain write. Nothing outside the temporary's extent can be."""
         extent = self._q.extent
         return (
             {}
@@ -373,7 +373,7 @@ class _Simulation:
                 raise _Conflict(reason, cause.access.node)
 
     def _is_silent(self, node: Node, events: list[Event]) -> bool:
-        """The op would copy elements onto themselves."""
+        """Whether the op would only copy elements onto themselves."""
         transfer = self._q.transfers.get(node)
         if transfer is None:
             return False
@@ -385,7 +385,7 @@ class _Simulation:
         )
 
     def _check_one_op(self, events: list[Event]) -> None:
-        """Within one op the order of accesses is open, unless it goes element by element."""
+        """Refuse an op that would write what it also uses, unless it goes element by element."""
         for own, other in _pairs_with_a_write(events):
             if own.side == TEMPORARY and other.side != TEMPORARY:
                 in_step = (
@@ -413,7 +413,7 @@ class _Simulation:
                 add_subset(state.stale[side], stale, write)
 
     def _check_races(self, loop: Construct, events: list[Event]) -> None:
-        """No iteration may come to write bytes that another one touches."""
+        """Refuse a parallel loop in which one iteration would write bytes that another touches."""
         assert loop.node is not None
         # Buffers that are born in the loop were private to an iteration, and would be no more.
         was_private = {

@@ -8,8 +8,6 @@ neither moved nor freed. There are three ways out, and each leaves ordinary temp
   - An *owning* join is handed a new buffer by every edge, and frees it.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -35,6 +33,8 @@ from pydps._options import Options
 
 @dataclass
 class JoinPlan:
+    """What to do about the joins of one function. It is false if it changes nothing."""
+
     motion: Motion
     # Joins that can only be one view, or that nothing uses.
     trivial: list[tuple[BufferJoin, View | None]] = field(default_factory=list)
@@ -88,7 +88,7 @@ def plan_joins(model: Model, options: Options) -> JoinPlan:
 
 
 def _saves_a_buffer(model: Model, join: BufferJoin, copied: Counter[Storage]) -> bool:
-    """Whether a shared buffer is likely to merge an incoming temporary with a copy of the result."""
+    """Whether sharing is likely to merge an incoming temporary with a copy of the result."""
     names = [view.storage for view in join.views]
     edges = [edge for edge in join.incoming if edge.storage not in names]
     return (
@@ -129,7 +129,7 @@ def _is_unused(view: View) -> bool:
 
 
 def _connected(start: Storage, seen: set[Storage]) -> list[Storage]:
-    """Arguments and globals end the search: joins that share only those have nothing in common."""
+    """The local buffers and aliases that are linked to `start`. Sharing an argument is no link."""
 
     def neighbors(storage: Storage) -> list[Storage]:
         linked = [*storage.aliases, *(source.storage for source in storage.sources)]
@@ -143,7 +143,7 @@ def _space_of(storage: Storage) -> str | None:
 
 
 def shared_buffer_place(join: BufferJoin) -> Node | None:
-    """Before this op a shared buffer can be allocated, if its sizes are known there."""
+    """The op before which a shared buffer for `join` would be allocated."""
     if join.edges[0].successor is None:
         return join.construct.node
     dominator = join.views[0].place.scope.dominator
@@ -200,7 +200,7 @@ class _AliasSet:
             self._take_over_frees()
 
     def _frees_are_ours(self) -> bool:
-        """No address is kept, and each free is a dealloc here of a buffer that is ours."""
+        """Whether no address is kept, and each free is a dealloc of a buffer that is local."""
         for storage in self._members:
             if storage.capture or (
                 storage.why_fixed and storage.why_fixed.reason is not Reason.CARRIED
@@ -246,7 +246,7 @@ class _AliasSet:
         return moves
 
     def _is_moved(self, edge: Access) -> bool:
-        """Once it has gone along the edge, the buffer is used under the join's name alone."""
+        """Whether the buffer is used under the join's name alone once it has gone along `edge`."""
         source = edge.storage
         if not (source.is_local or source in self._receivers):
             return False
@@ -278,7 +278,7 @@ class _AliasSet:
         return max(written, default=Overlap.NEVER)
 
     def _costs_no_copy(self, join: BufferJoin, edge: Access) -> bool:
-        """Copy removal is likely to take this edge's copy, or another in exchange."""
+        """Whether copy removal is likely to take this edge's copy, or another in exchange."""
         source = edge.storage
         if self._receivers.get(source) is join:
             return edge.view.uncast() is source.view
@@ -299,13 +299,13 @@ def _is_allocatable(join: BufferJoin) -> bool:
 
 
 def _may_run_again(node: Node, place: Node) -> bool:
-    """For one run of `place`."""
+    """Whether `node` may run several times for one run of `place`."""
     inside = (s for s in enclosing_scopes(node) if s.depth >= place.scope.depth)
     return any(scope.repeats for scope in inside if scope is not place.scope)
 
 
 def _are_live_together(old: Storage, new: Storage) -> bool:
-    """A loop's body still reads the old value when it has begun to write the new one."""
+    """Whether a loop's body still uses the `old` value once it has begun to write the `new`."""
     first = next((a for a in new.accesses if a.effect & WRITE and a.through is None), None)
     if first is None or not dominates(old.view.place, new.view.place, strictly=True):
         return False

@@ -1,7 +1,5 @@
 """May a temporary be placed inside a view of other storage? One named function per condition."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from pydps._analysis.model.order import Node
@@ -19,7 +17,7 @@ from pydps._mlir.ops import shape_of
 
 
 def temporary_can_move(proposal: Proposal) -> Refusal | None:
-    """Nobody keeps its address, and no join or callee frees it."""
+    """Nobody keeps the temporary's address, and no join or callee frees it."""
     return proposal.temporary.why_fixed
 
 
@@ -62,7 +60,7 @@ def _first_new_write(proposal: Proposal) -> Node | None:
 
 
 def _only_restores(proposal: Proposal, write: Access) -> bool:
-    """The write is a copy from the very elements of the home that it would land on."""
+    """Whether `write` is a copy from the very elements of the home that it would land on."""
     if proposal.axes is not None:
         return write is proposal.own
     copy = proposal.context.transfers.get(write.node)
@@ -74,7 +72,7 @@ def _only_restores(proposal: Proposal, write: Access) -> bool:
 
 
 def elements_are_distinct(proposal: Proposal) -> Refusal | None:
-    """A view may repeat elements, as a broadcast does. Then one write changes several."""
+    """No new write goes to a view that repeats elements, where one write changes several."""
     home, layout = proposal.home, proposal.other.view.layout
     repeats = proposal.context.model.repeats(home)
     if repeats and (
@@ -95,7 +93,7 @@ def _is_other_write(proposal: Proposal, access: Access) -> bool:
 
 
 def home_fits_on_every_path(proposal: Proposal) -> Refusal | None:
-    """The op proves that the sizes agree only where it runs, so it must run, or not be needed."""
+    """The sizes agree wherever the temporary is used. A copy proves that only where it runs."""
     model, node = proposal.context.model, proposal.own.node
     is_straight = proposal.birth.scope is node.scope
     if is_straight and not model.stop_between(proposal.birth.position, node.position):

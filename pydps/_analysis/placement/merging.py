@@ -1,7 +1,5 @@
 """Carries out a legal proposal in the model, so that later proposals see its outcome."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from pydps._analysis.model.order import Node
@@ -15,7 +13,7 @@ from pydps._analysis.placement.view_paths import Step, ViewOp
 
 @dataclass
 class Placement:
-    """An allocation, now the last of `steps` from an existing view, or that view itself."""
+    """An allocation that is now a view of its home, reached by `steps` that are yet to be built."""
 
     allocation: View
     steps: list[tuple[View, Step]]
@@ -125,7 +123,7 @@ def _join(proposal: Proposal) -> None:
 
 
 def _lasting_kills(storage: Storage, other: Storage) -> list[Access]:
-    """A loop that also touches the other buffer may now read what it used to replace."""
+    """The kills of `storage` that still hold: a loop that touches `other` may now read it."""
     lasting = []
     for kill in storage.kills:
         if between(other.accesses, kill.node.position, kill.node.end):

@@ -1,7 +1,5 @@
 """Moves ops in the model: a home up to where it is needed, an allocation down to its birth."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -24,7 +22,7 @@ class MovedOp:
 
 @dataclass
 class Motion:
-    """What has moved in a model, for the stage that makes the IR follow."""
+    """What has moved in a model, for the pass that makes the IR follow."""
 
     model: Model
     views: dict[View, None] = field(default_factory=dict)

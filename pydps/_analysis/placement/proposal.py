@@ -43,7 +43,7 @@ class Initializer(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposal:
-    """One op has `own` and `other`: let the temporary behind `own` move so that they coincide."""
+    """To move the temporary behind `own` so that it coincides with `other`. One op has both."""
 
     context: Context
     own: Access
@@ -72,7 +72,7 @@ class Proposal:
 
     @property
     def repeats_elements(self) -> bool:
-        """The temporary is a broadcast's result, so many of its elements would be one."""
+        """Whether the temporary is a broadcast's result, many of whose elements would be one."""
         pairs = zip(self.axes or (), self.own.view.shape, strict=False)
         return any(axis is None and size != 1 for axis, size in pairs)
 
@@ -152,7 +152,7 @@ def is_whole_temporary(access: Access) -> bool:
 
 
 def proposals_for(context: Context, first: Access, second: Access) -> Iterator[Proposal]:
-    """To move the temporary behind `first`, then the one behind `second`, where there is one."""
+    """Proposals to move the temporary behind `first`, then that behind `second`, if any."""
     for own, other in ((first, second), (second, first)):
         if is_whole_temporary(own):
             yield Proposal.to_move(context, own, other)

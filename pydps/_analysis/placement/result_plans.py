@@ -1,7 +1,5 @@
 """Where each result of each function goes under the calling convention."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -71,7 +69,7 @@ def decide_results(models: Mapping[Function, Model]) -> dict[Function, ResultPla
 def _respect_callers(
     callee: Model, sites: list[tuple[Model, CallSite]], plans: Mapping[Function, ResultPlan]
 ) -> bool:
-    """Keep returning what a caller could tell from a copy. True if there is any."""
+    """Keep returning each result that a caller could tell from a copy. True if there is any."""
     function, summary = callee.function, callee.summary
     plan, results = plans[function], callee.signature.results
     noticed = {
@@ -152,7 +150,7 @@ def _is_reference(model: Model, number: int) -> bool:
 
 
 def _sees_layout(model: Model, own: ResultPlan, site: CallSite, number: int) -> bool:
-    """The result is the caller's alone, but may be a window that the caller looks out of."""
+    """Whether the caller could tell a fresh result that is a window from a dense copy of it."""
     result = site.summary.results[number]
     family = model.views[site.node.op.results[number]].storage.family()
     accesses = [access for storage in family for access in storage.accesses]
@@ -165,7 +163,7 @@ def _sees_layout(model: Model, own: ResultPlan, site: CallSite, number: int) -> 
 
 
 def _loses_alignment(model: Model, family: list[Storage]) -> bool:
-    """In a copy of a window, the elements that were aligned may not be."""
+    """Whether an op relies on the alignment of a window, which a copy of it may not have."""
     layout = family[-1].view.layout
     return not (layout and layout.is_dense and layout.offset == 0) and any(
         model.relies_on_alignment(storage) and not storage.capture for storage in family
@@ -177,7 +175,7 @@ def _is_still_returned(own: ResultPlan, access: Access) -> bool:
 
 
 def _sees_reference(model: Model, own: ResultPlan, site: CallSite, number: int) -> bool:
-    """The caller might behave differently if it got a copy of the result."""
+    """Whether the caller might behave differently if it got a copy of the result."""
     alias = model.views[site.node.op.results[number]].storage
     family = alias.family()
     accesses = [access for storage in family for access in storage.accesses]
@@ -203,7 +201,7 @@ def _sees_reference(model: Model, own: ResultPlan, site: CallSite, number: int) 
 
 
 def _outlives(model: Model, call: Node) -> bool:
-    """Whoever kept the buffer's address may use it after the call, when a copy's is freed."""
+    """Whether code that kept an address may run after `call`, when the buffer would be freed."""
     vague = [model.shared[kind] for kind in (Kind.WORLD, Kind.UNKNOWN) if kind in model.shared]
     start = model.entry
     later = (may_follow(access.node, call, start) for s in vague for access in s.accesses)

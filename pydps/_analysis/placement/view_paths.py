@@ -1,7 +1,5 @@
 """The views that lead from a home to a buffer of a temporary's shape, and who must be retyped."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,6 +25,8 @@ class ViewOp(Enum):
 
 @dataclass(frozen=True)
 class Step:
+    """One view op that is yet to be built, and the layout of its result."""
+
     op: ViewOp
     layout: Layout
     sizes: tuple[Expr, ...] = ()
@@ -49,7 +49,7 @@ class Step:
 
 
 class ViewPath:
-    """Steps from the view `base`. `layout` is None once a step has proved impossible."""
+    """A chain of view ops from `base`, built step by step. `layout` is None if one fails."""
 
     def __init__(self, base: View, sizes: Sequence[Expr], symbols: Symbols) -> None:
         self.base, self.layout, self.steps = base, base.layout, list[Step]()
@@ -70,7 +70,7 @@ class ViewPath:
             self.steps.append(Step(op, self.layout, self._sizes, groups))
 
     def reshape(self, shape: Sequence[Static], sizes: Sequence[Expr]) -> None:
-        """Collapse as little as will do, then expand."""
+        """Add the steps to that shape: collapse as little as will do, then expand."""
         if self.layout is None or (self.layout.shape, self._sizes) == (tuple(shape), tuple(sizes)):
             return
         old, new = _common_groups(self._sizes, sizes, self._symbols)
@@ -118,7 +118,7 @@ class ViewPath:
             self._add(ViewOp.CAST, wanted, target.shape)
 
     def prefer_identity(self) -> None:
-        """A cast spares every user a new type."""
+        """Cast a dense layout to the identity layout, which spares every user a new type."""
         if self.layout is not None and self.layout.is_dense and not self.layout.plain:
             self.layout = Layout.identity(self.layout.shape)
             self.steps.append(Step(ViewOp.CAST, self.layout, self._sizes))
@@ -146,7 +146,7 @@ def _common_groups(
 
 
 def path_between(own: View, other: View, temporary: View, symbols: Symbols) -> ViewPath:
-    """To `temporary`'s shape, given that its view `own` is to be `other`, but for unit axes."""
+    """The views that give the home the shape of `temporary`, if its view `own` is to be `other`."""
     assert own.layout and other.layout and temporary.layout
     base = _simplest_base(other, temporary.layout)
     sizes: Sequence[Expr] = base.shape
@@ -192,7 +192,7 @@ class Retyping(NamedTuple):
 
 
 def retyping(root: View, layout: Layout) -> Retyping:
-    """What follows if `root` gets `layout`."""
+    """The views of `root` whose layout changes if it gets `layout`."""
     changes = [(root, layout)] if layout != root.layout else []
     for view, new in changes:
         if view.needs_type:

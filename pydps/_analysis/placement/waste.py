@@ -1,7 +1,5 @@
 """Finds traffic that needs no placement to go: unread writes, and copies of a fill."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
@@ -37,7 +35,7 @@ class Waste:
 
 
 def find_waste(plan: Plan) -> Waste:
-    """For a plan that changes nothing."""
+    """Find the waste in a function whose plan changes nothing."""
     context, waste = plan.context, Waste()
     is_wanted = COPY_REMOVAL in context.options.patterns
     if is_wanted:
@@ -69,7 +67,7 @@ def find_waste(plan: Plan) -> Waste:
 
 
 def _is_unread(plan: Plan, storage: Storage) -> bool:
-    """Its contents reach nothing else, and whatever writes it does nothing else."""
+    """Whether nothing reads `storage`, and the ops that write it do nothing else."""
     if storage.why_fixed or storage.aliases:
         return False
     is_tensor = plan.context.model.function.has(GETS_BUFFERS) and needs_free(storage.view.value)
@@ -89,7 +87,7 @@ def _only_writes(plan: Plan, access: Access) -> bool:
 
 
 def _only_computes_into(op: ir.Operation, storage: Storage, model: Model) -> bool:
-    """Whether it is a tensor op that had no effect but its result, which lies in `storage`."""
+    """Whether `op` was a tensor op with no effect but its result, which lies in `storage`."""
     if not (op.name.startswith("linalg.") and len(op.regions)) or len(op.results):
         return False
     inner = nested_ops(op)[1:]
@@ -99,7 +97,7 @@ def _only_computes_into(op: ir.Operation, storage: Storage, model: Model) -> boo
 
 
 def _fill_behind(model: Model, copy: Transfer, writes: list[Access]) -> Fill | None:
-    """The fill that wrote all that `copy` reads, on every path, unless another name has since."""
+    """The fill that, of all `writes` to its source, last wrote all that `copy` reads."""
     source, node = copy.source, copy.node
     following = bisect_left(writes, node.position, key=node_position)
     fill = model.fills.get(writes[following - 1].node.address) if following else None

@@ -1,7 +1,5 @@
 """Which temporaries fit in a workspace, and where in it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pydps._analysis.model.function_model import Model
@@ -25,6 +23,8 @@ from pydps._packing import Item, directly_below, pack
 
 
 class WorkspacePlan(NamedTuple):
+    """Where each temporary of one function lies in its workspace."""
+
     temporaries: list[Storage]
     # Their lives, and their sizes and offsets when each dynamic size is the nominal one.
     items: list[Item]
@@ -41,6 +41,7 @@ class WorkspacePlan(NamedTuple):
 
 
 def workspace_refusal(model: Model, storage: Storage) -> Refusal | None:
+    """Why the temporary cannot go into a workspace, if it cannot."""
     view, function = storage.view, model.function
     if storage.why_fixed:
         return storage.why_fixed
@@ -68,7 +69,7 @@ def workspace_refusal(model: Model, storage: Storage) -> Refusal | None:
 
 
 def _bytes_needed(model: Model, storage: Storage) -> Expr | None:
-    """At most, and in terms of the arguments."""
+    """An upper bound of the temporary's bytes in terms of the arguments, if there is one."""
     view, entry = storage.view, model.entry
 
     def is_usable(size: Expr) -> bool:
@@ -118,7 +119,7 @@ def _padded(symbols: Symbols, size: Expr, alignment: int) -> Expr:
 def _stacked(
     symbols: Symbols, items: list[Item], nominal: list[int], sizes: list[Expr]
 ) -> tuple[list[Expr], Expr]:
-    """Keep who lies above whom, whatever the sizes: each starts where those below it end."""
+    """Offsets and a total for dynamic sizes: each item starts where those below it end."""
     order = sorted(range(len(items)), key=lambda number: (nominal[number], number))
     rank = {number: position for position, number in enumerate(order)}
     below = directly_below(items, order)

@@ -1,7 +1,5 @@
 """Whether anything can see what a write leaves."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 
 from pydps._analysis.model.storage import Access, Kind, node_position

@@ -1,7 +1,5 @@
 """May this op move there? For ops that touch memory, and for those that make a buffer."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from pydps._analysis.model.function_model import Model
@@ -119,7 +117,7 @@ def _has_real_sizes(allocation: View) -> bool:
 
 
 def _is_freed_with_its_scope(storage: Storage) -> bool:
-    """Someone else frees the allocation, once for each run of the scope that it is in."""
+    """Whether someone else frees the allocation, once for each run of the scope that it is in."""
     if storage.kind is Kind.STACK:
         holders = (scope.construct.node for scope in enclosing_scopes(storage.view.place))
         return any(node and node.op.name == "memref.alloca_scope" for node in holders)

@@ -4,8 +4,6 @@ A placement relies on both wherever the temporary is used. So either they can be
 op, or the op must run whenever the temporary is used.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pydps._analysis.model.function_model import Model
@@ -19,7 +17,7 @@ from pydps._graphs import post_order
 def always_fits(
     own: Access, other: Access, axes: Sequence[int | None] | None, symbols: Symbols
 ) -> bool:
-    """On every path, `other` is in bounds and has the shape of the whole temporary `own`."""
+    """Whether, on every path, `other` is in bounds and has the shape of the temporary `own`."""
     shape = other.view.shape
     if axes is not None:
         shape = tuple(1 if axis is None else shape[axis] for axis in axes)
@@ -51,7 +49,7 @@ def _claims_a_layout(view: View | None) -> bool:
 
 
 def runs_whenever(model: Model, node: Node, other: Node) -> bool:
-    """A run that reaches `other` has reached `node`, or will."""
+    """Whether every run that reaches `other` has reached `node`, or will."""
     if dominates(node, other):
         return True
     return _is_on_the_way(node, other) and not _may_stop_on_the_way(model, node, other)

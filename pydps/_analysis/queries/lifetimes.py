@@ -1,7 +1,5 @@
 """From where to where a local buffer must exist, and how big it is."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pydps._analysis.model.order import Node, Scope, dominates, lifted

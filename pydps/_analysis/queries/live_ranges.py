@@ -4,8 +4,6 @@ A live range starts where an op overwrites all of the buffer, and no value passe
 another. Each can therefore have its own allocation, even inside a loop, and so its own home.
 """
 
-from __future__ import annotations
-
 from itertools import groupby
 from typing import NamedTuple
 
@@ -22,7 +20,7 @@ class LiveRange(NamedTuple):
 
 
 def live_ranges_of(storage: Storage) -> list[LiveRange]:
-    """The lives that begin with an overwrite, if there is any splitting to do."""
+    """The live ranges that begin with an overwrite. Empty if there is nothing to split."""
     accesses = [access for access in storage.accesses if access.effect != FREE]
     # Each access must be an operand that can be pointed at a rebuilt view.
     is_plain = all(access.effect == KILL or access.operand for access in accesses) and all(
@@ -39,7 +37,7 @@ def live_ranges_of(storage: Storage) -> list[LiveRange]:
 def _split(
     storage: Storage, accesses: list[Access], depth: int, *, is_outermost: bool = False
 ) -> Nested[tuple[list[LiveRange], list[Access]]]:
-    """The lives among the accesses in one construct's scopes, and the accesses that need more."""
+    """The live ranges among accesses in one construct, and the accesses that belong to none."""
     by_scope = [list(g) for _, g in groupby(accesses, key=lambda a: lifted(a.node, depth).scope)]
     parts = []
     for part in by_scope:

@@ -1,7 +1,5 @@
 """Which storage of a function may be the same bytes, given who can call it and how."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable
 from itertools import permutations
@@ -18,7 +16,7 @@ _VAGUE = (Kind.UNKNOWN, Kind.WORLD)
 
 
 class Overlaps:
-    """Answers for one function. `args_may_alias` says what callers outside the module may do."""
+    """Overlap within one function. `args_may_alias` says what callers outside the module may do."""
 
     def __init__(self, model: Model, args_may_alias: bool) -> None:
         self.model, self._function = model, model.function
@@ -43,7 +41,7 @@ class Overlaps:
         self._overlapping: dict[Storage, list[tuple[Storage, Overlap]]] = {}
 
     def of_storages(self, left: Storage, right: Storage) -> Overlap:
-        """For two storages that are not aliases."""
+        """Whether two storages that are not aliases may overlap."""
         if left is right:
             return Overlap.MAYBE
         if right.kind is Kind.UNKNOWN or (right.kind is Kind.WORLD and left.kind not in _VAGUE):
@@ -70,7 +68,7 @@ class Overlaps:
         return max(inside, self._outside)
 
     def _is_ours_alone(self, argument: Storage) -> bool:
-        """Whether it holds a result, scratch or a tensor, which no other thread may change."""
+        """Whether `argument` holds a result, scratch or a tensor: no other thread changes it."""
         return argument.key in self._exclusive or self.model.is_tagged(argument, *TENSOR_ROLES)
 
     def _overlapping_root(self, storage: Storage) -> list[tuple[Storage, Overlap]]:
@@ -111,7 +109,7 @@ class Overlaps:
         return storage.kind is Kind.GLOBAL and storage.is_writable
 
     def _group(self, kind: Kind, *, only_written: bool) -> tuple[Storage, int]:
-        """With the number of its members."""
+        """One storage for all of that kind that callers could overlap, and how many those are."""
         if (kind, only_written) not in self._groups:
             members = [
                 each
@@ -128,7 +126,7 @@ class Overlaps:
         return self._groups[kind, only_written]
 
     def overlapping(self, storage: Storage) -> list[tuple[Storage, Overlap]]:
-        """The storage that may overlap it, and how surely. For an alias, also what is behind it."""
+        """What may overlap `storage`, and how surely. For an alias, also what is behind it."""
         if storage.kind is not Kind.ALIAS:
             return self._overlapping_root(storage)
         roots = dict.fromkeys(storage.roots())
@@ -138,7 +136,7 @@ class Overlaps:
         return [(root, Overlap.MAYBE) for root in roots] + found
 
     def touched(self, storage: Storage, effect: int, start: float, end: float) -> Overlap:
-        """Whether an op between two positions has such an effect on `storage` under another name."""
+        """Whether an op between two positions does that to `storage` under another name."""
         levels = (
             level
             for other, level in self.overlapping(storage)
@@ -173,6 +171,7 @@ class Overlaps:
         )
 
     def _of_accesses(self, left: Access, right: Access) -> Overlap:
+        """Whether two operands of one call may overlap."""
         if left.storage is right.storage:
             is_apart = are_disjoint(left.subset, right.subset)
             return (

@@ -1,7 +1,5 @@
 """How many bytes are live here? A dynamic size counts as `NOMINAL_SIZE`."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping
 
@@ -18,7 +16,7 @@ Extent = Callable[[Model, Storage], tuple[float, float]]
 
 
 def as_written(model: Model, storage: Storage) -> tuple[float, float]:
-    """From its allocation to its last free, or to its last use if bufferization made it."""
+    """From the allocation to its last free, or to its last use if bufferization made it."""
     place = storage.view.place
     if storage.frees:
         return place.position, max(free.node.position for free in storage.frees)
@@ -28,7 +26,7 @@ def as_written(model: Model, storage: Storage) -> tuple[float, float]:
 
 
 def as_planned(model: Model, storage: Storage) -> tuple[float, float]:
-    """From its first use to its last, where the pass "plan frees" puts its alloc and dealloc."""
+    """From the first use to the last, where the pass "plan frees" puts alloc and dealloc."""
     if storage.why_fixed or storage.birth is None:
         return as_written(model, storage)
     start, end, *_ = lifetime_of(storage, storage.birth)

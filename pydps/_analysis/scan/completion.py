@@ -1,7 +1,5 @@
 """Completes a model with what follows from the function as a whole."""
 
-from __future__ import annotations
-
 from functools import reduce
 
 from pydps._analysis.model.function_model import Model
@@ -44,7 +42,7 @@ def complete(model: Model) -> None:
 
 
 def _use_idle_views(model: Model) -> None:
-    """An allocation must not sink past a view in another scope, even if nothing reads that."""
+    """Count an unread view in another scope as a use, so that no allocation sinks past it."""
     if len(model.scopes) == 1:
         return
     used = {access.view for storage in model.storages for access in storage.accesses}
@@ -62,7 +60,7 @@ def _use_idle_views(model: Model) -> None:
 
 
 def _charge_body_to_its_op(model: Model, op: Node) -> None:
-    """The body runs between the op's own reads and writes, so its accesses are the op's too."""
+    """Count the accesses in a linalg body as the op's too, since they run amid its own."""
     for storage in model.storages:
         effect = USE
         for access in between(storage.accesses, op.position + 1, op.end):
@@ -81,7 +79,7 @@ def _pass_on_constraints(alias: Storage) -> None:
 
 
 def _expose_shared_memory(model: Model) -> None:
-    """Outside the default space, as in a GPU's workgroup memory, threads may share an allocation.
+    """Treat as captured what threads may share outside the default space, as on a GPU.
 
     They then meet at an op that pydps does not know, such as a barrier.
     """
@@ -95,7 +93,7 @@ def _expose_shared_memory(model: Model) -> None:
 
 
 def _expose_to_other_threads(model: Model) -> None:
-    """The iterations of a loop that is mapped to threads may meet, and then read each other's work.
+    """Treat as captured what a loop that is mapped to threads uses, if its threads may meet.
 
     Without a mapping they may run one after the other, so they cannot wait for each other.
     """

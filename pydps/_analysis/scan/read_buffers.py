@@ -1,14 +1,12 @@
 """Reads the ops that make, pick, measure and free whole buffers."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.model.order import Node
 from pydps._analysis.model.reasons import Reason, Refusal
 from pydps._analysis.model.storage import Kind, Query, View
 from pydps._analysis.model.subsets import WHOLE
-from pydps._analysis.ops.effects import FREE, READ, USE
+from pydps._analysis.ops.effects import ADDRESS_OF, FREE, READ, USE
 from pydps._analysis.ops.marks import home_of
 from pydps._analysis.scan.read_views import add_child
 from pydps._analysis.scan.recorder import Reader, Recorder
@@ -43,7 +41,7 @@ def _dealloc(recorder: Recorder, node: Node) -> None:
 
 
 def _reallocation(recorder: Recorder, node: Node) -> None:
-    """A realloc, or a clone with a layout that no alloc has. Its result is ours to free."""
+    """Read a realloc, or a clone with a layout that no alloc has. Its result is ours to free."""
     op = node.op
     is_clone = op.name == "bufferization.clone"
     source = recorder.typed_operand(node, 0, READ if is_clone else READ | FREE)
@@ -127,7 +125,7 @@ BUFFER_READERS: dict[str, Reader] = {
     "memref.alloca": _allocation,
     "memref.dealloc": _dealloc,
     "memref.dim": _dim,
-    "memref.extract_aligned_pointer_as_index": _address,
+    ADDRESS_OF: _address,
     "memref.get_global": _global,
     "memref.realloc": _reallocation,
     "ub.poison": _poison,

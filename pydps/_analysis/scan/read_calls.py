@@ -1,7 +1,5 @@
 """Reads calls, through the callee's summary, and returns."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 from mlir import ir

@@ -1,7 +1,5 @@
 """Reads the ops that have a row in the table of effects, or that the user has declared."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.model.order import Node

@@ -1,7 +1,5 @@
 """Reads copies and structured linalg ops."""
 
-from __future__ import annotations
-
 from pydps._analysis.model.function_model import Elementwise, Fill, Transfer
 from pydps._analysis.model.order import Node
 from pydps._analysis.ops.effects import EFFECTS, OVERWRITE, READ

@@ -1,7 +1,5 @@
 """Reads a loop's bounds, and finds the loops that overwrite a subset piece by piece."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from mlir import ir

@@ -1,7 +1,5 @@
 """Reads the ops that make a view of a buffer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from mlir import ir
@@ -42,7 +40,7 @@ def add_child(
 def _alias_child(
     recorder: Recorder, node: Node, sizes: Sequence[Expr | None], infer: Inference | None = None
 ) -> Storage:
-    """A view whose elements no subset describes. Without `infer`, its source keeps its type."""
+    """Record a view that no subset describes. Without `infer`, its source must keep its type."""
     alias = recorder.storage(Kind.ALIAS, node.op.results[0], node, sizes)
     source = recorder.operand(node, 0, USE)
     recorder.link(alias, source)
@@ -56,7 +54,7 @@ def _alias_child(
 
 
 def _from_base(recorder: Recorder, node: Node, sizes: Sequence[Expr | None] = ()) -> None:
-    """A view that counts from the start of the storage, so it may reach all of it."""
+    """Record a view that counts from the start of the storage, so that it may reach all of it."""
     alias = _alias_child(recorder, node, sizes)
     alias.may_repeat = node.op.name not in ("memref.cast", "memref.memory_space_cast")
     source = alias.sources[0]

@@ -1,7 +1,5 @@
 """The vocabulary in which the readers of each kind of op fill in a model."""
 
-from __future__ import annotations
-
 from bisect import insort
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -37,6 +35,8 @@ class Reading:
 
 
 class Recorder:
+    """Adds storage, views and accesses to a model, as the ops are read in order."""
+
     def __init__(self, reading: Reading, model: Model) -> None:
         self.reading, self.model, self.indices = reading, model, model.indices
         # How many reads and writes it has seen.
@@ -70,7 +70,7 @@ class Recorder:
     def storage(
         self, kind: Kind, value: ir.Value, place: Node, sizes: Sequence[Expr | None] = ()
     ) -> Storage:
-        """New storage, all of which `value` is."""
+        """Add a storage, of which `value` is all."""
         storage = Storage(kind)
         self.model.storages.append(storage)
         storage.view = View(
@@ -154,13 +154,13 @@ class Recorder:
         return self.access(node, self.view(op.operands[number], node), effect, (op, number))
 
     def typed_operand(self, node: Node, number: int, effect: int) -> Access:
-        """An access by an op that takes just the type that the operand has now."""
+        """Record an access by an op that takes only the type that the operand has now."""
         access = self.operand(node, number, effect)
         access.view.needs_type = node
         return access
 
     def narrow(self, access: Access, subset: Subset | None) -> None:
-        """`None` says that the op touches some part of the view, which is not known."""
+        """Limit `access` to `subset`. None stands for some part of the view that is not known."""
         if subset is None:
             access.is_exact = False
         else:
@@ -171,14 +171,14 @@ class Recorder:
         view.storage.capture = view.storage.capture or Refusal(reason, node)
 
     def meet_other_code(self, node: Node) -> None:
-        """Here, code elsewhere or on another thread may touch all that it can reach."""
+        """Record that other code, or another thread, may here touch all that it can reach."""
         self.access(node, self.shared(Kind.WORLD).view, READ | WRITE)
 
     def may_stop(self, node: Node) -> None:
         insort(self.model.stops, node, key=lambda stop: stop.position)
 
     def unknown_op(self, node: Node) -> None:
-        """It reads, writes and keeps each buffer that it gets, and any that unknown code knows."""
+        """Record an op that may read, write and keep all that it gets or unknown code knows."""
         for number, value in enumerate(node.op.operands):
             if is_buffer(value.type):
                 self.capture(node, self.operand(node, number, READ | WRITE).view)

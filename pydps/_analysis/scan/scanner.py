@@ -1,7 +1,5 @@
 """Reads a function, once and in order, into a model."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from mlir import ir
@@ -65,7 +63,7 @@ _STRUCTURED = CHOICES | COUNTED_LOOPS | PARALLEL_LOOPS | {"scf.while"}
 def scan(
     reading: Reading, function: Function, symbols: Symbols, summaries: Mapping[Function, Summary]
 ) -> Model:
-    """`summaries` has those of its callees."""
+    """Read `function` into a model. `summaries` must have those of its callees."""
     # A join's sizes are first taken from the edges seen so far. A back edge may prove that wrong.
     varying: set[tuple[ir.Value, int]] = set()
     while True:
@@ -193,7 +191,7 @@ class _Scanner(Recorder):
         )
 
     def _read_op(self, node: Node) -> Nested[None] | None:
-        """Returns what is left to do for an op with regions."""
+        """Record one op. For an op with regions, returns the reading of those, yet to be run."""
         op = node.op
         name = op.name
         if reader := _READERS.get(name):
@@ -246,7 +244,7 @@ class _Scanner(Recorder):
         return True
 
     def _read_regions(self, node: Node, *, is_opaque: bool, may_keep: bool = True) -> Nested[None]:
-        """Opaque regions run in any order. Unless told otherwise, they may also run at any time."""
+        """Read an op's regions. Opaque ones run in any order, and if `may_keep` at any time."""
         node.construct = construct = Construct(node, is_opaque=is_opaque)
         depth = node.scope.depth + 1
         self.work += 1

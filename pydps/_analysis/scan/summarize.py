@@ -1,7 +1,5 @@
 """Sums up a function's model for its callers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pydps._analysis.model.call_graph import Function
@@ -92,7 +90,7 @@ def _from_arguments(model: Model, exprs: Sequence[Expr]) -> Expr | None:
 
 
 def empty_summary(function: Function) -> Summary:
-    """Where the search for a recursive function's summary starts."""
+    """The summary that claims nothing, from which the search for a recursive one starts."""
     ranks = [
         len(shape_of(type_)) if is_buffer(type_) else 1 for type_ in function.signature.type.results
     ]

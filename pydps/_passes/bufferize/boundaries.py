@@ -5,8 +5,6 @@ that is exponential in a chain of branches. Here whoever receives a tensor gets 
 `to_tensor`, whoever sends one gets a `to_buffer`, and One-Shot sees only what lies between them.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace

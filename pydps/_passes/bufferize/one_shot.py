@@ -7,8 +7,6 @@ removal finds that out, with the same proofs as for any other copy.
 One-Shot Bufferize, with its analysis off, only spells each tensor op on buffers.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -78,7 +76,7 @@ def bufferize(run: Run) -> bool:
 
 @contextmanager
 def _bodies_hidden(functions: list[Function]) -> Iterator[None]:
-    """One-Shot runs on whole modules, so these pass for declarations meanwhile."""
+    """Make these functions pass for declarations, since One-Shot runs on whole modules."""
     shelves = []
     for function in functions:
         op, shelf = function.op, ir.Operation.create("scf.execute_region", regions=1, ip=False)
@@ -99,7 +97,7 @@ def _bodies_hidden(functions: list[Function]) -> Iterator[None]:
 
 @contextmanager
 def _variables_hidden(module: ir.Operation) -> Iterator[None]:
-    """For a constant, One-Shot takes any global of its value and alignment, even a variable."""
+    """Hide mutable globals from One-Shot, which would use one for an equal constant."""
     variables = [
         (op, op.attributes["alignment"])
         for op in ops_outside_functions(module)
@@ -137,7 +135,7 @@ def _tidy(function: Function, users_allocations: set[ir.Value]) -> None:
 
 
 def _align_for_its_elements(allocation: ir.Operation, function: Function) -> None:
-    """One-Shot gives each allocation 64 bytes of alignment, but a long vector needs more."""
+    """Raise the 64 bytes of alignment that One-Shot gives, if a long vector needs more."""
     needed = function.data_layout.needed_alignment(allocation.result.type.element_type)
     if needed > getattr(allocation.attributes.get("alignment"), "value", needed):
         allocation.attributes["alignment"] = integer(needed)

@@ -1,7 +1,5 @@
 """Spells pads and concats as writes into parts of a new buffer, where producers can then write."""
 
-from __future__ import annotations
-
 from functools import partial, reduce
 from itertools import accumulate
 from typing import Any
@@ -11,7 +9,7 @@ from mlir import ir
 from pydps._analysis.ops.chains import MATERIALIZE
 from pydps._analysis.ops.tensor_values import TO_BUFFER, TO_TENSOR
 from pydps._mlir.layouts import Layout, plain_type, static, window_attributes
-from pydps._mlir.ops import DYNAMIC, Builder, blocks_of, integer, ops_in, replace_op
+from pydps._mlir.ops import DYNAMIC, Builder, block_of, body, ops_in, replace_op, terminator_of
 
 # A number, or else the `ir.Value` that holds it.
 Size = Any
@@ -24,11 +22,8 @@ def copy_parts(concat: ir.Operation) -> None:
     One-Shot would add up all sizes anew for each offset, and give an empty last part a window that
     does not verify.
     """
-    builder, type_, axis = (
-        Builder.before(concat),
-        concat.result.type,
-        concat.attributes["dim"].value,
-    )
+    builder, type_ = Builder.before(concat), concat.result.type
+    axis = concat.attributes["dim"].value
     shapes = [_sizes_of(builder, part) for part in concat.operands]
     offsets = list(accumulate((shape[axis] for shape in shapes), partial(_add, builder), initial=0))
     sizes = [
@@ -52,7 +47,7 @@ def copy_parts(concat: ir.Operation) -> None:
 
 
 def _is_at_end(offset: Size, size: int) -> bool:
-    """Then the part is empty, and MLIR would refuse its window."""
+    """Whether a part starts at the end. It is then empty, and MLIR would refuse its window."""
     return isinstance(offset, int) and offset == size
 
 
@@ -83,12 +78,27 @@ def _add(builder: Builder, left: Size, right: Size) -> Size:
     return terms[0] if len(terms) == 1 else builder.value("arith.addi", terms, terms[0].type)
 
 
-def decompose_pad(pad: ir.Operation) -> None:
-    """Spell a pad as a tensor of padding and an insert.
+def is_plain_pad(pad: ir.Operation) -> bool:
+    """Whether MLIR's own rewrite can take it: all is static, and one value pads a real source."""
+    source = pad.operands[0].type
+    is_static = len(pad.operands) == 1 and source.has_static_shape and 0 not in source.shape
+    is_usual = is_static and pad.result.type.has_static_shape and "nofold" not in pad.attributes
+    return is_usual and _has_one_padding(pad)
 
-    The padding can then move above the source's producer, which writes the interior directly.
-    MLIR's own rewrite aborts on a dynamic size that folds to a constant, and gives an empty source
-    a window that does not verify.
+
+def fence_padding(pad: ir.Operation) -> ir.Operation:
+    """Hide the padding behind a placeholder, or MLIR's rewrite would repeat a constant."""
+    value = _hoist_padding(pad)
+    fence = Builder.before(pad).placeholder(value.type, value)
+    terminator_of(body(pad)).operands[0] = fence.result
+    return fence
+
+
+def decompose_pad(pad: ir.Operation) -> None:
+    """Spell a pad that is not plain as a tensor of padding and an insert.
+
+    MLIR's own rewrite aborts on a dynamic size that folds to a constant, gives an empty source a
+    window that does not verify, and runs the pad's body inside the source too.
     """
     builder = Builder.before(pad)
     source, *amounts = pad.operands
@@ -118,10 +128,10 @@ def decompose_pad(pad: ir.Operation) -> None:
 def _padding(
     builder: Builder, pad: ir.Operation, sizes: list[ir.Value], lows: list[Size]
 ) -> ir.Value:
-    value = _padding_value(pad)
-    if value is not None:
+    if _has_one_padding(pad):
+        value = _hoist_padding(pad)
         return _fill(builder, value, builder.value("tensor.empty", sizes, pad.result.type))
-    (block,) = blocks_of(pad)
+    block = body(pad)
     starts = [_as_value(builder, low) for low in lows]
     ends = [
         _add(builder, start, size)
@@ -134,18 +144,13 @@ def _padding(
 
 
 def _skip_interior(block: ir.Block, starts: list[ir.Value], ends: list[ir.Value]) -> None:
-    """The body of a pad may be valid only outside the source, whose elements are inserted later."""
+    """Run a pad's body only outside the source, since it may not be valid inside."""
     *others, end = ops_in(block)
-    builder, bit, element = (
-        Builder.before(end),
-        ir.IntegerType.get_signless(1),
-        end.operands[0].type,
+    builder, element = Builder.before(end), end.operands[0].type
+    bounds = zip(block.arguments, starts, ends, strict=True)
+    is_inside = builder.all_of(
+        test for i, start, stop in bounds for test in ((i, _AT_LEAST, start), (i, _LESS, stop))
     )
-    is_inside = builder.value("arith.constant", [], bit, value=ir.BoolAttr.get(True))
-    for index, start, stop in zip(block.arguments, starts, ends, strict=True):
-        for bound, predicate in ((start, _AT_LEAST), (stop, _LESS)):
-            holds = builder.value("arith.cmpi", [index, bound], bit, predicate=integer(predicate))
-            is_inside = builder.value("arith.andi", [is_inside, holds], bit)
     branch = builder.op("scf.if", [is_inside], [element], regions=2)
     inside, outside = (
         Builder(ir.InsertionPoint(r.blocks.append()), end.location) for r in branch.regions
@@ -162,15 +167,16 @@ def _skip_interior(block: ir.Block, starts: list[ir.Value], ends: list[ir.Value]
     end.operands[0] = branch.result
 
 
-def _padding_value(pad: ir.Operation) -> ir.Value | None:
-    (block,) = blocks_of(pad)
-    *others, end = ops_in(block)
-    value = end.operands[0]
-    if value in list(block.arguments) or any(op.name != "arith.constant" for op in others):
-        return None
-    for op in others:
-        if op.result == value:
-            op.move_before(pad)
+def _has_one_padding(pad: ir.Operation) -> bool:
+    *others, end = ops_in(body(pad))
+    is_index = end.operands[0] in list(body(pad).arguments)
+    return not is_index and all(op.name == "arith.constant" for op in others)
+
+
+def _hoist_padding(pad: ir.Operation) -> ir.Value:
+    value = terminator_of(body(pad)).operands[0]
+    if block_of(value) == body(pad):
+        value.owner.move_before(pad)
     return value
 
 

@@ -6,8 +6,6 @@ is believed only of the ops that `overwrites` knows. In the others, a *fence* (a
 passes a value on) hides what the claim rests on.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from mlir import ir
@@ -20,7 +18,7 @@ from pydps._passes.edits.new_buffers import tensor_copy
 
 
 def protect_writes(ops: Iterable[ir.Operation], forms: Forms) -> list[ir.Operation]:
-    """Returns the fences. After bufferization each gives way to its operand."""
+    """Put fences into the writes among `ops`, and return them to be erased after One-Shot."""
     fences = []
     for op in ops:
         name = op.name
@@ -39,7 +37,7 @@ def protect_writes(ops: Iterable[ir.Operation], forms: Forms) -> list[ir.Operati
 
 
 def _counts_in_memory(op: ir.Operation) -> bool:
-    """Whether it, or the users of its result, would take a slice's buffer for contiguous."""
+    """Whether `op`, or the users of its result, would take a slice's buffer for contiguous."""
     if op.name == "tensor.cast":
         return bool(op.operands[0].type.has_rank and not op.result.type.has_rank)
     return op.name == "vector.gather" and is_tensor(op.operands[0].type)
@@ -63,7 +61,7 @@ def _protect_outputs(op: ir.Operation, forms: Forms) -> list[ir.Operation]:
 
 
 def _is_meant_for_reuse(op: ir.Operation, output: ir.Value) -> bool:
-    """Then a copy ties the fresh buffer to the output's, and copy removal tries to merge them."""
+    """Whether `op` is the last to use a computed `output`, whose buffer it should then take."""
     origin = viewed(output)
     maker = defining_op(origin)
     name = origin.owner.owner.operation.name if maker is None else maker.name
@@ -80,7 +78,7 @@ def _empty_like(builder: Builder, tensor: ir.Value, space: ir.Attribute | None) 
 
 
 def _read_before_any_write(insert: ir.Operation) -> None:
-    """This is the one op that writes an existing buffer, and its source may be a view of that."""
+    """Copy the source of a parallel insert, which may be a view of the buffer that it writes."""
     source, terminator = insert.operands[0], insert.parent.operation
     origin = viewed(source)
     maker = defining_op(origin)

@@ -1,24 +1,29 @@
 """Spells the tensor ops that One-Shot Bufferize would refuse, or bufferize badly, as others."""
 
-from __future__ import annotations
-
 from mlir import ir
 
-from pydps._analysis.ops.annotations import GETS_BUFFERS, LEFT_ON_TENSORS
+from pydps._analysis.ops.annotations import GETS_BUFFERS, LEFT_ON_TENSORS, RESPELL
 from pydps._analysis.ops.chains import destination_index, origin_of, viewed
-from pydps._analysis.ops.tensor_values import TO_TENSOR, is_last_use
+from pydps._analysis.ops.tensor_values import TO_TENSOR, is_last_use, is_ranked_tensor
 from pydps._convention import Signature
 from pydps._mlir.ops import (
     Builder,
     argument_number,
-    blocks_of,
     body,
     defining_op,
     is_used,
     replace_op,
     result_number,
 )
-from pydps._passes.bufferize.pads_and_concats import copy_parts, decompose_pad
+from pydps._mlir.scripts import Script
+from pydps._mlir.transform import run_script
+from pydps._passes.bufferize.pads_and_concats import (
+    copy_parts,
+    decompose_pad,
+    fence_padding,
+    is_plain_pad,
+)
+from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.unshare import unshare_starts
 from pydps._passes.run import Run
 
@@ -27,15 +32,27 @@ def respell_tensor_ops(run: Run) -> bool:
     functions = [
         f for f in run.program.defined if f.has(GETS_BUFFERS) and not f.has(LEFT_ON_TENSORS)
     ]
+    ops = [op for function in functions for op in run.program.ops_of(function)]
+    found = [op for op in ops if op.name in _BY_SCRIPT or op.name in _IN_PYTHON]
+    marked = []
+    for op in reversed(found):
+        if op.name in _BY_SCRIPT and _BY_SCRIPT[op.name](op):
+            marked.append(annotate(op, RESPELL))
+        elif op.name in _IN_PYTHON:
+            _IN_PYTHON[op.name](op)
+    fences = [fence_padding(op) for op in marked if op.name == "tensor.pad"]
+    scripts = {"respell" if len(op.regions) else "respell_by_patterns" for op in marked}
+    for name in sorted(scripts):
+        run_script(Script(name), run.module)
+    for fence in fences:
+        replace_op(fence, fence.operands[0])
     for function in functions:
-        for op in reversed([op for op in run.program.ops_of(function) if op.name in _RESPELLINGS]):
-            _RESPELLINGS[op.name](op)
         unshare_starts(function.op)
     return bool(functions)
 
 
 def _free_only_what_was_given(dealloc: ir.Operation) -> None:
-    """Fresh buffers get their frees later. One that came from outside is freed as asked."""
+    """Keep a `dealloc_tensor` only for a buffer from outside. The others get their frees later."""
     origin = _buffer_holder(dealloc.operands[0])
     maker = defining_op(origin)
     if maker is None and origin.owner.owner.operation.name == "func.func":
@@ -68,43 +85,28 @@ def _is_writable(tensor: ir.Value) -> bool:
     return is_argument and bool(Signature.of(function).arguments[number].writability)
 
 
-def _skip_flat_reshape(reshape: ir.Operation) -> None:
-    """With one axis before and after, it has its source's size, whatever the shape operand says."""
-    source, type_ = reshape.operands[0], reshape.result.type
-    if source.type == type_ and type_.has_rank and type_.rank == 1:
-        replace_op(reshape, source)
+def _is_flat_reshape(reshape: ir.Operation) -> bool:
+    type_ = reshape.result.type
+    return bool(reshape.operands[0].type == type_ and type_.has_rank and type_.rank == 1)
 
 
-def _as_empty(poison: ir.Operation) -> None:
-    type_ = poison.result.type
-    if isinstance(type_, ir.RankedTensorType) and type_.has_static_shape:
-        replace_op(poison, Builder.before(poison).value("tensor.empty", [], type_))
+def _is_static_tensor(poison: ir.Operation) -> bool:
+    return is_ranked_tensor(poison.result) and poison.result.type.has_static_shape
 
 
-def _generalize_map(op: ir.Operation) -> None:
-    """One-Shot takes it that no `linalg.map` reads its output, whatever the body does."""
-    (block,) = blocks_of(op)
-    if not (len(op.results) and is_used(list(block.arguments)[-1])):
-        return
-    rank, count = op.result.type.rank, len(op.operands)
-    identity = ir.AffineMapAttr.get(ir.AffineMap.get_identity(rank))
-    parallel = ir.Attribute.parse("#linalg.iterator_type<parallel>")
-    attributes = {
-        "indexing_maps": ir.ArrayAttr.get([identity] * count),
-        "iterator_types": ir.ArrayAttr.get([parallel] * rank),
-        "operandSegmentSizes": ir.DenseI32ArrayAttr.get([count - 1, 1]),
-    }
-    operands, types = list(op.operands), [op.result.type]
-    generic = Builder.before(op).op("linalg.generic", operands, types, attributes, regions=1)
-    block.append_to(generic.regions[0])
-    replace_op(op, generic.result)
+def _reads_its_output(map_: ir.Operation) -> bool:
+    return bool(len(map_.results)) and is_used(list(body(map_).arguments)[-1])
 
 
-_RESPELLINGS = {
+# If the op passes the test, `transform_scripts/respell.mlir.j2` or its PDLL patterns rewrite it.
+_BY_SCRIPT = {
+    "linalg.map": _reads_its_output,
+    "tensor.pad": is_plain_pad,
+    "tensor.reshape": _is_flat_reshape,
+    "ub.poison": _is_static_tensor,
+}
+_IN_PYTHON = {
     "bufferization.dealloc_tensor": _free_only_what_was_given,
-    "linalg.map": _generalize_map,
     "tensor.concat": copy_parts,
     "tensor.pad": decompose_pad,
-    "tensor.reshape": _skip_flat_reshape,
-    "ub.poison": _as_empty,
 }

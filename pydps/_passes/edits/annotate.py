@@ -1,7 +1,5 @@
 """Writes and drops the annotations that `_analysis/ops/annotations.py` describes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 from mlir import ir
@@ -22,7 +20,7 @@ def drop_attributes(op: ir.Operation, is_dropped: Callable[[str], bool]) -> None
 
 
 def annotate_value(builder: Builder, name: str, value: ir.Value, *others: ir.Value) -> None:
-    """Unlike a Python handle, the placeholder keeps naming `value` when its op is rebuilt."""
+    """Annotate `value` through a placeholder, which keeps naming it when its op is rebuilt."""
     annotate(builder.placeholder(value.type, value, *others), name)
 
 
@@ -38,7 +36,7 @@ def drop_join_annotations(joins: Iterable[Join]) -> None:
 
 
 def promise_free(buffer: ir.Value) -> None:
-    """Have the pass "plan frees" free it, even if its address is captured."""
+    """Have the pass "plan frees" free `buffer`, even if its address is captured."""
     op = defining_op(buffer)
     # A join that owns its buffer gets its frees anyway.
     if op is not None and not len(op.regions):

@@ -15,7 +15,7 @@ _DIVISIONS = ("divsi", "divui", "remsi", "remui")
 
 
 class Emitter:
-    """Emits at one place, each expression once. `renamed` replaces the values that they name.
+    """Builds expressions at one place, each once. `renamed` replaces the values that they name.
 
     `is_unguarded` says that the place comes before a check which may keep a divisor from being 0.
     """
@@ -36,7 +36,7 @@ class Emitter:
         self._values: dict[Expr, ir.Value] = {}
 
     def go_on(self, builder: Builder) -> Emitter:
-        """At a later place in the same block, where all that has been emitted can be used."""
+        """Continue at a later place in the same block, which can use all that is built so far."""
         self._builder = builder
         return self
 
@@ -90,5 +90,5 @@ def _inner_atoms(atom: Atom) -> list[Atom]:
 
 
 def _wrapped(number: int) -> int:
-    """Index arithmetic wraps around at 64 bits; Python's does not."""
+    """`number` wrapped around at 64 bits, as index arithmetic would have it."""
     return (number + (1 << 63)) % (1 << 64) - (1 << 63)

@@ -1,7 +1,5 @@
 """Keeps MLIR's greedy rewrites away from the ops that they would get wrong."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -27,7 +25,7 @@ _FENCE = "pydps.fence"
 def fenced(
     module: ir.Operation, ops: Iterable[ir.Operation], accumulating: Iterable[ir.Operation] = ()
 ) -> Iterator[None]:
-    """Meanwhile no pattern can see what `ops` take, or who made what they give.
+    """While this lasts, no pattern can see what `ops` take, or who made what they give.
 
     Nor can it fold away what the body of an `accumulating` op does with its old outputs.
     """
@@ -63,7 +61,7 @@ def _fence(builder: Builder, value: ir.Value, *kept: ir.Value) -> ir.Operation:
 
 
 def is_masked_transfer(op: ir.Operation) -> bool:
-    """MLIR's folder ignores the mask when it forwards a tensor through a read and a write."""
+    """Whether `op` reads or writes a tensor under a mask, which MLIR's folder would ignore."""
     if op.name not in ("vector.transfer_read", "vector.transfer_write"):
         return False
     has_mask = op.attributes["operandSegmentSizes"][3] or op.parent.name == "vector.mask"
@@ -71,7 +69,7 @@ def is_masked_transfer(op: ir.Operation) -> bool:
 
 
 def merges_dynamic_sizes(op: ir.Operation) -> bool:
-    """Fusion would add the inverse of this reshape, which MLIR cannot lower."""
+    """Whether `op` collapses two dynamic sizes. Fusion's inverse of it could not be lowered."""
     if op.name != "tensor.collapse_shape":
         return False
     shape = op.operands[0].type.shape
@@ -86,7 +84,7 @@ def reads_its_outputs(op: ir.Operation) -> bool:
 
 
 def updates_elements(op: ir.Operation) -> bool:
-    """Fused into a consumer that broadcasts it, such an op would update an element many times."""
+    """Whether `op` is elementwise and reads its output, so that fusion could update it twice."""
     return reads_its_outputs(op) and all(
         "parallel" in str(kind) for kind in op.attributes["iterator_types"]
     )

@@ -1,7 +1,5 @@
 """The attributes that make promises to LLVM, and what is left of them after a rewrite."""
 
-from __future__ import annotations
-
 from collections.abc import Container
 
 from mlir import ir
@@ -14,21 +12,10 @@ from pydps._mlir.ops import as_dict
 
 # What a function may claim about the memory that it touches. On buffers, and with out-params or a
 # workspace, it touches more.
-_MEMORY_CLAIMS = frozenset(
-    {
-        "allockind",
-        "allocsize",
-        "argmemonly",
-        "inaccessiblemem_or_argmemonly",
-        "inaccessiblememonly",
-        "memory",
-        "memory_effects",
-        "readnone",
-        "readonly",
-        "speculatable",
-        "writeonly",
-    }
-)
+_MEMORY_CLAIMS = frozenset({
+    "allockind", "allocsize", "argmemonly", "inaccessiblemem_or_argmemonly", "inaccessiblememonly",
+    "memory", "memory_effects", "readnone", "readonly", "speculatable", "writeonly",
+})  # fmt: skip
 # Of all that LLVM can be told about a result, these hold for the buffer that a caller gives for it.
 _TRUE_OF_OUT_PARAMS = ("llvm.noalias", "llvm.nonnull", "llvm.noundef")
 IS_RETURNED = "llvm.returned"
@@ -37,7 +24,7 @@ _NOT_READ = ("llvm.readnone", "llvm.writeonly")
 
 
 def drop_memory_claims(op: ir.Operation) -> None:
-    """Those of a function or of a call."""
+    """Drop what a function or a call claims about the memory that it touches."""
     attributes = op.attributes
     for name in list(attributes):
         bare = name.removeprefix("llvm.")
@@ -48,7 +35,7 @@ def drop_memory_claims(op: ir.Operation) -> None:
 
 
 def _claims_memory(entry: ir.Attribute) -> bool:
-    """An entry is a name, or a name and a value."""
+    """Whether an entry of `passthrough`, a name or a name and a value, is such a claim."""
     name = entry[0] if isinstance(entry, ir.ArrayAttr) and len(entry) else entry
     return isinstance(name, ir.StringAttr) and name.value in _MEMORY_CLAIMS
 
@@ -65,7 +52,7 @@ def without_claims(tags: ir.DictAttr, claims: Container[str]) -> ir.DictAttr:
 
 
 def drop_claims_not_to_read(program: Program) -> None:
-    """A function reads back what it computes in its caller's buffer, and so do its callers."""
+    """Drop `writeonly` and the like where a function now reads back what it computes in place."""
     stale = program.and_their_callers(each for each in program.defined if each.has(READS_BACK))
     sites = (site for model in program.models.values() for site in model.calls)
     calls = [site.node.op for site in sites if site.callee in stale]

@@ -1,7 +1,5 @@
 """Marks ops for the PDLL patterns, and clears away what those will leave without a use."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from itertools import islice
 
@@ -14,23 +12,11 @@ from pydps._passes.edits.annotate import annotate, drop_attributes, promise_free
 from pydps._passes.edits.emitter import Emitter
 
 _FINITE_REGIONS = ("scf.for", "scf.forall", "scf.if", "scf.index_switch", "scf.parallel")
-_PURE_OPS = frozenset(
-    {
-        "affine.apply",
-        "affine.max",
-        "affine.min",
-        "memref.cast",
-        "memref.collapse_shape",
-        "memref.dim",
-        "memref.expand_shape",
-        "memref.get_global",
-        "memref.reinterpret_cast",
-        "memref.reshape",
-        "memref.subview",
-        "memref.transpose",
-        "memref.view",
-    }
-)
+_PURE_OPS = frozenset({
+    "affine.apply", "affine.max", "affine.min", "memref.cast", "memref.collapse_shape",
+    "memref.dim", "memref.expand_shape", "memref.get_global", "memref.reinterpret_cast",
+    "memref.reshape", "memref.subview", "memref.transpose", "memref.view",
+})  # fmt: skip
 
 
 def is_pure(op: ir.Operation) -> bool:
@@ -52,7 +38,7 @@ def erase_unused(values: Iterable[ir.Value], is_erasable: Callable[[ir.Operation
 
 
 class Marker:
-    """Call `sweep` after each batch of changes. It may erase any op that `is_erasable`."""
+    """Marks ops, and erases those that lose their last use. Call `sweep` after each batch."""
 
     def __init__(self, is_erasable: Callable[[ir.Operation], bool] = is_pure) -> None:
         self._is_erasable = is_erasable
@@ -71,14 +57,14 @@ class Marker:
             self.mark_dead(free.node.op)
 
     def take_over_frees(self, storage: Storage) -> None:
-        """The pass "plan frees" then frees it where it dies."""
+        """Drop the frees of `storage`, and have the pass "plan frees" put one where it dies."""
         if storage.frees:
             self.drop_frees(storage)
             promise_free(storage.view.value)
         storage.frees = []
 
     def drop_allocation(self, storage: Storage) -> None:
-        """Nothing reads or writes it any more."""
+        """Mark a temporary that nothing reads or writes any more, and its frees."""
         self.drop_frees(storage)
         self.recheck(view.value for view in storage.view.descendants())
         self.mark(storage.view.value.owner.operation, UNUSED)
@@ -94,11 +80,11 @@ class Marker:
         self.mark(Builder.after(allocation.owner.operation).copy(home, allocation), PLACE)
 
     def recheck(self, values: Iterable[ir.Value]) -> None:
-        """These may have lost their last use."""
+        """Have the next sweep look at these values, which may have lost their last use."""
         self._maybe_unused.update(dict.fromkeys(values))
 
     def forget(self, values: Iterable[ir.Value]) -> None:
-        """These are about to be erased."""
+        """Keep the next sweep away from these values, which are about to be erased."""
         for value in values:
             self._maybe_unused.pop(value, None)
 
@@ -110,13 +96,13 @@ class Marker:
         op.erase()
 
     def stand_in(self, type_: ir.Type, user: ir.Operation) -> ir.Value:
-        """An operand for an op that only has to verify until PDLL erases it."""
+        """A placeholder operand for `user`, which only has to verify until PDLL erases it."""
         placeholder = Builder.before(user).placeholder(type_)
         self.mark(placeholder, UNUSED)
         return placeholder.result
 
     def release(self, value: ir.Value) -> None:
-        """`value` has moved, so the marked ops that use it may now come before it."""
+        """Keep the marked users of `value` valid when it moves below them, or goes."""
         for user, number in uses_of(value):
             if is_dead(user):
                 user.operands[number] = self.stand_in(value.type, user)
@@ -136,7 +122,7 @@ class Marker:
         return new
 
     def sweep(self, changed: Iterable[ir.Operation] = ()) -> None:
-        """`changed` are further loops and branches that may have nothing left to do."""
+        """Erase what is unused. Mark the loops and branches left empty, also among `changed`."""
         holders = list(changed)
         self._erase_unused()
         while holders := holders + [op.parent.operation for op in self._marked]:
@@ -167,7 +153,7 @@ class Marker:
         op.erase()
 
     def _drop_if_only_placed(self, allocation: ir.Operation) -> None:
-        """If its one live user is the copy that places it, both can simply go."""
+        """Mark an allocation unused if its one live user is the copy that places it."""
         users = (use.owner.operation for use in allocation.result.uses)
         live = list(islice((user for user in users if not is_dead(user)), 2))
         if len(live) == 1 and (placed := placed_by(live[0])) and placed == allocation.result:

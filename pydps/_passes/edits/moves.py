@@ -1,7 +1,5 @@
 """Makes the IR follow what has moved in a model, and what has changed its type there."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 from mlir import ir
@@ -48,7 +46,7 @@ def parents_first(views: Mapping[View, None]) -> list[View]:
 
 
 class _Anchors:
-    """The op before which each place is. Where that op moves, a placeholder keeps the spot."""
+    """The op that each place is before. If that op moves, a placeholder keeps the spot."""
 
     def __init__(self, motion: Motion, moved: list[View]) -> None:
         model = motion.model

@@ -1,7 +1,5 @@
 """Builds the allocations and copies that passes introduce, for later passes to remove."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from mlir import ir

@@ -1,7 +1,5 @@
 """Writes signatures, calls and size functions into the IR."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -18,7 +16,7 @@ from pydps._passes.run import Run
 
 
 def write_signature(function: ir.Operation, signature: Signature) -> None:
-    """The body's arguments and returns must match it."""
+    """Set the function's type and tags. Its block arguments and returns must match them."""
     attributes = function.attributes
     attributes["function_type"] = ir.TypeAttr.get(signature.type)
     for name, parameters in (("arg_attrs", signature.arguments), ("res_attrs", signature.results)):
@@ -39,7 +37,7 @@ def change_signature(function: Function, new: Signature) -> None:
 
 
 def insert_arguments(function: Function, types: Iterable[ir.Type], at: int) -> list[ir.Value]:
-    """Add them to the body. The bindings can only append, so the later ones are made anew."""
+    """Add block arguments at `at`. The bindings can only append, so later ones are made anew."""
     block, later = body(function.op), function.arguments[at:]
     added = [block.add_argument(type_, function.op.location) for type_ in types]
     for argument in later:
@@ -69,7 +67,7 @@ def rebuild_call(
 
 
 def callers_emitter(call: ir.Operation, callee: Function, *, may_stop: bool) -> Emitter:
-    """Computes, before `call`, expressions over the arguments of a callee that `may_stop`."""
+    """An emitter that computes, before `call`, expressions of the callee's arguments."""
     actuals = dict(zip(callee.arguments, call.operands, strict=False))
     return Emitter(Builder.before(call), actuals, is_unguarded=may_stop)
 
@@ -77,7 +75,7 @@ def callers_emitter(call: ir.Operation, callee: Function, *, may_stop: bool) -> 
 def add_size_function(
     run: Run, function: Function, suffix: str, sizes: Sequence[Expr], *, may_stop: bool
 ) -> None:
-    """A function of the original arguments that returns `sizes`."""
+    """Add the function of the original arguments that returns `sizes`, such as `@f_result_dims`."""
     name, location = function.name + suffix, function.op.location
     if name in function.siblings:
         message = f"pydps needs the name @{name} for the sizes of @{function.name}; rename this"
@@ -103,7 +101,7 @@ def add_size_function(
 
 
 class _Sizer:
-    """A size function does not get the out-params, so it asks for their sizes."""
+    """Gives a size function the sizes of buffers. For an out-param it calls `@f_result_dims`."""
 
     def __init__(
         self, builder: Builder, result_dims: str, inputs: list[ir.Value], out_params: list[ir.Value]

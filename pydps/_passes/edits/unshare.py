@@ -1,9 +1,9 @@
 """Gives each chain its own `tensor.empty` and `linalg.fill`, where CSE left one for many.
 
-A shared fill would bufferize to a copy for each op that accumulates into it.
+A shared fill would bufferize to a copy for each op that accumulates into it. No script can do
+this: PDL cannot build a fill or change one operand of its user, and the transform dialect repeats
+a producer only by tiling its user.
 """
-
-from __future__ import annotations
 
 from mlir import ir
 
@@ -21,7 +21,7 @@ def unshare_starts(function: ir.Operation) -> None:
 
 
 def is_start_or_pure(op: ir.Operation) -> bool:
-    """Whether it can go if its result is unused."""
+    """Whether `op`, on tensors, can go once its result is unused."""
     return op.name in ("linalg.fill", "tensor.dim", "tensor.empty") or is_pure(op)
 
 

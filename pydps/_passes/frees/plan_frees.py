@@ -1,7 +1,5 @@
 """Allocates each temporary as late as it can be, and frees it right after its last use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from mlir import ir
@@ -11,6 +9,7 @@ from pydps._analysis.model.order import Node, Scope
 from pydps._analysis.model.reasons import Reason
 from pydps._analysis.model.storage import Kind, Storage
 from pydps._analysis.ops.annotations import SIZES, SPLIT_FROM, needs_free
+from pydps._analysis.ops.effects import ADDRESS_OF
 from pydps._analysis.ops.task_ends import CONCURRENT_OPS, ends_in_its_region
 from pydps._analysis.placement.motion import Motion
 from pydps._analysis.queries.dependence import operand_obstacle
@@ -34,20 +33,13 @@ from pydps._passes.frees.returned_buffers import free_undecided_results
 from pydps._passes.run import Run
 from pydps._report.journal import Journal
 
-_ADDRESS = "memref.extract_aligned_pointer_as_index"
 _KNOWN_DIALECTS = (
     "affine.", "arith.", "bufferization.", "func.", "linalg.", "memref.", "scf.", "vector.",
 )  # fmt: skip
 _TERMINATORS = {
-    *YIELDS,
-    "func.return",
-    "linalg.yield",
-    "memref.atomic_yield",
-    "scf.forall.in_parallel",
-    "scf.reduce",
-    "scf.reduce.return",
-    "vector.yield",
-}
+    *YIELDS, "func.return", "linalg.yield", "memref.atomic_yield", "scf.forall.in_parallel",
+    "scf.reduce", "scf.reduce.return", "vector.yield",
+}  # fmt: skip
 
 
 def plan_frees(run: Run) -> bool:
@@ -64,7 +56,7 @@ def plan_frees(run: Run) -> bool:
 
 
 def free_temporaries(model: Model, journal: Journal) -> None:
-    """A note names each buffer of pydps's own that it cannot free, since others may keep it."""
+    """Write the frees of one function. A note names a buffer that others may keep instead."""
     joined = {view.storage for join in model.joins for view in join.views}
     motion, sites, marker = Motion(model), _Sites(), Marker()
     wanted: list[tuple[Storage, Lifetime]] = []
@@ -103,7 +95,7 @@ def free_temporaries(model: Model, journal: Journal) -> None:
 
 
 def _raise_out_of_loops(motion: Motion, storage: Storage, origin: ir.Block) -> None:
-    """It was split off an alloca in `origin`. In a loop, the stack would grow with each round."""
+    """Move an alloca that was split off one in `origin` out of loops, lest the stack grow."""
     view, target = storage.view, None
     scope = view.place.scope
     while scope.block != origin:
@@ -124,7 +116,7 @@ def _raise_out_of_loops(motion: Motion, storage: Storage, origin: ir.Block) -> N
 
 
 def _is_only_seen_by_others(storage: Storage) -> bool:
-    """Whether an op on tensors or an unknown op sees it, and nobody else is to free it."""
+    """Whether a tensor op or an unknown op sees `storage`, and nobody else is to free it."""
     assert storage.why_fixed is not None
     is_seen = storage.why_fixed.reason in (Reason.BEHIND_TENSOR, Reason.ESCAPES)
     return is_seen and not any(member.hand_overs for member in storage.family())
@@ -146,7 +138,7 @@ def _dies_with_its_scope(model: Model, storage: Storage) -> bool:
         (op, n) for value in values for op, n in uses_of(value) if (address_of(op), n) not in edges
     ]
     uses += [
-        use for user, _ in uses if user.name == _ADDRESS for use in uses_of_number(user.result)
+        use for user, _ in uses if user.name == ADDRESS_OF for use in uses_of_number(user.result)
     ]
     return all(
         _is_done_in_scope(model, user, storage.view.place.scope)
@@ -178,7 +170,7 @@ def _is_done_in_scope(model: Model, user: ir.Operation, scope: Scope) -> bool:
 
 
 def _may_end_block(op: ir.Operation) -> bool:
-    """The region of an unknown op may have no terminator, and end in any op."""
+    """Whether a block's last op may be a terminator. An unknown op's region may have none."""
     name = op.name
     return name in _TERMINATORS or not name.startswith(_KNOWN_DIALECTS)
 
@@ -188,7 +180,7 @@ def _is_terminator(node: Node) -> bool:
 
 
 def _is_freed_so(storage: Storage, lifetime: Lifetime) -> bool:
-    """It has a dealloc at each place where it dies, with no other traffic in between."""
+    """Whether `storage` has a dealloc wherever it dies, with no other traffic in between."""
     wanted = [(node.scope, _traffic_after(node)) for node in lifetime.last_uses]
     for scope, number in lifetime.dying_edges:
         successor = scope.successors[number]

@@ -4,9 +4,7 @@ The pass "plan frees" frees a plain temporary by itself. These are the others: t
 address is kept, and those that control flow picks.
 """
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mlir import ir
 
@@ -14,8 +12,9 @@ from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.order import Node, dominates
 from pydps._analysis.model.storage import Kind, Storage, View
 from pydps._analysis.ops.annotations import MAY_NEED_FREE
+from pydps._analysis.ops.effects import ADDRESS_OF
 from pydps._mlir.layouts import Layout
-from pydps._mlir.ops import Builder, integer
+from pydps._mlir.ops import Builder
 from pydps._passes.edits.annotate import annotate_value, promise_free
 
 _OWNED = (Kind.HEAP, Kind.RECEIVED)
@@ -29,7 +28,7 @@ _NOT_EQUAL, _UNSIGNED_GREATER = 1, 8
 
 
 def free_results(model: Model, end: ir.Operation, kept: Sequence[int]) -> None:
-    """`end` is a return, and `kept` are the operands that it will keep."""
+    """Free the operands of the return `end`, but for those that are `kept`."""
     views = {n: view for n, value in enumerate(end.operands) if (view := model.views.get(value))}
     accounted = [views.pop(number) for number in kept if number in views]
     certain = []
@@ -56,7 +55,7 @@ def free_results(model: Model, end: ir.Operation, kept: Sequence[int]) -> None:
 
 
 def free_undecided_results(model: Model) -> list[Node]:
-    """Where only the run can tell if a result is an allocation of its own, compare addresses.
+    """Free by comparing addresses where only the run can tell whose a result is.
 
     Returns the places at which that cannot be done, so that a buffer may leak.
     """
@@ -70,7 +69,7 @@ def free_undecided_results(model: Model) -> list[Node]:
 
 
 def _is_undecided(storage: Storage) -> bool:
-    """Whether it is ours to free, but has no one place where it dies."""
+    """Whether `storage` is ours to free, but has no one place where it dies."""
     return storage.kind in _OWNED and storage.why_fixed is not None
 
 
@@ -84,28 +83,25 @@ def _free(model: Model, node: Node, result: View, earlier: list[View]) -> bool:
     """Free `result` unless it is one of the `earlier` results, or part of a buffer that stays."""
     roots = result.storage.roots()
     staying = [root for root in roots if not _is_undecided(root)]
-    overlapping = [view for view in earlier if not set(roots).isdisjoint(view.storage.roots())]
+    sharing = [view for view in earlier if not set(roots).isdisjoint(view.storage.roots())]
     shifts = _may_shift(result)
-    if overlapping and (shifts or any(map(_may_shift, overlapping))):
+    if sharing and (shifts or any(map(_may_shift, sharing))):
         return False
     if not all(_is_comparable(model, root, node, by_range=shifts) for root in staying):
         return False
-    builder, bit = Builder.before(node.op), ir.IntegerType.get_signless(1)
+    builder = Builder.before(node.op)
     address = _address(builder, result.value)
-    is_new = builder.value("arith.constant", [], bit, value=ir.BoolAttr.get(True))
-    for other in (
-        *(view.value for view in overlapping),
-        *(_name(builder, root) for root in staying),
-    ):
-        if shifts:
-            distance = builder.value(
-                "arith.subi", [address, _address(builder, other)], address.type
-            )
-            compared, predicate = [distance, _bytes(builder, model, other)], _UNSIGNED_GREATER
-        else:
-            compared, predicate = [address, _address(builder, other)], _NOT_EQUAL
-        differs = builder.value("arith.cmpi", compared, bit, predicate=integer(predicate))
-        is_new = builder.value("arith.andi", [is_new, differs], bit)
+
+    def differences() -> Iterator[tuple[ir.Value, int, ir.Value]]:
+        for other in (*(view.value for view in sharing), *(_name(builder, s) for s in staying)):
+            start = _address(builder, other)
+            if shifts:
+                distance = builder.value("arith.subi", [address, start], address.type)
+                yield distance, _UNSIGNED_GREATER, _bytes(builder, model, other)
+            else:
+                yield address, _NOT_EQUAL, start
+
+    is_new = builder.all_of(differences())
     branch = builder.op("scf.if", [is_new], regions=2)
     inside = Builder(ir.InsertionPoint(branch.regions[0].blocks.append()), branch.location)
     inside.dealloc(result.value)
@@ -133,7 +129,7 @@ def _name(builder: Builder, root: Storage) -> ir.Value:
 
 
 def _address(builder: Builder, buffer: ir.Value) -> ir.Value:
-    return builder.value("memref.extract_aligned_pointer_as_index", [buffer], ir.IndexType.get())
+    return builder.value(ADDRESS_OF, [buffer], ir.IndexType.get())
 
 
 def _bytes(builder: Builder, model: Model, buffer: ir.Value) -> ir.Value:

@@ -4,8 +4,6 @@ MLIR takes a `dim` inside a loop for an affine symbol only because of how and wh
 made. Rewrites change both, so beforehand each such `dim` gives way to a value that stays valid.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from mlir import ir
@@ -26,7 +24,7 @@ _ARITHMETIC = ("affine.apply", "affine.max", "affine.min", "affine.yield")
 
 
 def free_affine_operands_of_buffers(ops: Sequence[ir.Operation]) -> bool:
-    """True if any op has changed."""
+    """Replace each nested `dim` that an affine op depends on. True if there was any."""
     affine = [op for op in ops if op.name.startswith("affine.")]
     # Arithmetic takes any index as a symbol, except the variable of an affine loop.
     has_loops = any(op.name in ("affine.for", "affine.parallel") for op in affine)

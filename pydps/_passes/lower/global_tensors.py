@@ -1,26 +1,25 @@
 """Turns `ml_program` globals into buffers. `patterns/global_tensors.pdll.j2` has the rewrites."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from mlir import ir
 
 from pydps._analysis.model.call_graph import ops_outside_functions, symbols_named_by
+from pydps._analysis.ops.annotations import RESPELL
 from pydps._analysis.ops.bufferizable import fits_a_memref
 from pydps._mlir.layouts import plain_type
 from pydps._mlir.ops import Builder, body, is_tensor, modules_in, nested_ops, ops_in
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
+from pydps._passes.edits.annotate import annotate
 from pydps._passes.run import Run
 
-_MARK = "pydps.on_buffer"
 _ACCESSES = ("ml_program.global_load", "ml_program.global_load_const", "ml_program.global_store")
 _USERS = (*_ACCESSES, "ml_program.global_load_graph", "ml_program.global_store_graph")
 
 
 def lower_global_tensors(run: Run) -> bool:
-    """A global stays if its size is open, or if another op of its dialect names it."""
+    """Lower each global, unless its size is open or an op that is not lowered names it."""
     module = run.module
     types = {pair for table in modules_in(module) for pair in _mark_accesses(table, module)}
     if types:
@@ -29,7 +28,7 @@ def lower_global_tensors(run: Run) -> bool:
 
 
 def refuse_globals_left(run: Run) -> None:
-    """One-Shot Bufferize would turn them into buffers all the same, and drop their stores."""
+    """Raise an error for a global that is left, since One-Shot would drop its stores."""
     for op in ops_outside_functions(run.module):
         if op.name == "ml_program.global" and is_tensor(op.attributes["type"].value):
             message = (
@@ -56,7 +55,7 @@ def _mark_accesses(table: ir.Operation, module: ir.Operation) -> Iterator[tuple[
             _declare_buffer(op)
     for op in accesses:
         if op.attributes["global"].value in lowered:
-            op.attributes[_MARK] = ir.UnitAttr.get()
+            annotate(op, RESPELL)
 
 
 def _is_plain_access(op: ir.Operation) -> bool:

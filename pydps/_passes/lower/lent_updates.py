@@ -1,7 +1,5 @@
 """A `to_tensor` that is `restrict writable` lends its buffer: updates of the tensor land in it."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.ops.chains import MATERIALIZE, VIEW_OPS, destination_index

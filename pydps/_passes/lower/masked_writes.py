@@ -6,8 +6,6 @@ A mask's region has no room for the copy before a write. MLIR has patterns for t
 driver also folds, and its folder drops masks.
 """
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.ops.annotations import LEFT_ON_TENSORS
@@ -16,7 +14,7 @@ from pydps._passes.run import Run
 
 
 def unmask_writes(run: Run) -> bool:
-    """This comes before the signatures are decided, so that such a write continues a chain."""
+    """Unmask all before the signatures are decided, so that such a write continues a chain."""
     functions = (each for each in run.program.defined if not each.has(LEFT_ON_TENSORS))
     masks = (
         op for each in functions for op in run.program.ops_of(each) if op.name == "vector.mask"

@@ -1,7 +1,5 @@
 """Decides which arguments a function may overwrite, and which of them receive a result."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -33,7 +31,7 @@ from pydps._passes.run import Run
 
 
 def assign_ownership(run: Run) -> bool:
-    """Reads the input as it came, since lowering must not influence a signature."""
+    """Annotate arguments and results, from the input as it came: lowering must not matter."""
     donated: dict[Function, dict[int, int]] = defaultdict(dict)
     for donation in run.options.donate:
         function = _function_of(run.program, donation)
@@ -68,7 +66,7 @@ def _function_of(program: Program, donation: Donation) -> Function:
 def _donated(
     run: Run, function: Function, donation: Donation, earlier: Mapping[int, int]
 ) -> dict[int, int]:
-    """The result, by its present number, and its argument. Raises if the two do not fit."""
+    """A donation as a map from the result's present number to the argument. Raises if unfit."""
     signature, name, argument = function.signature, f"@{function.name}", donation.argument
     if argument >= len(signature.arguments):
         problem = f"{name} has {len(signature.arguments)} arguments, counted from 0"

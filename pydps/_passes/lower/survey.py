@@ -1,7 +1,5 @@
 """Annotates each function with what it needs in order to get onto buffers."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.model.call_graph import Function

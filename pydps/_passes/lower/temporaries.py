@@ -1,7 +1,5 @@
 """Spells the other kinds of temporary as plain allocations and copies."""
 
-from __future__ import annotations
-
 from math import prod
 
 from mlir import ir
@@ -38,7 +36,7 @@ def _split_clone(clone: ir.Operation) -> None:
 
 
 def _type_bytes(view: ir.Operation) -> None:
-    """Bytes that are only ever seen through one `memref.view` are a buffer of that type."""
+    """Allocate a buffer of that type in place of bytes that only this `memref.view` sees."""
     bytes_, _, *sizes = view.operands
     allocation = defining_op(bytes_)
     if allocation is None or allocation.name not in ALLOCATIONS or allocation.block != view.block:
@@ -71,7 +69,7 @@ def _has_all_bytes(view: ir.Operation) -> bool:
 
 
 def _stays_within_its_type(buffer: ir.Value) -> bool:
-    """Whether its users are all known to need no bytes around it, nor its place among them."""
+    """Whether all users of `buffer` are known not to depend on the bytes around it."""
 
     def views_of(value: ir.Value) -> list[ir.Value]:
         return [user.result for user, _ in uses_of(value) if user.name in _INNER_VIEWS]

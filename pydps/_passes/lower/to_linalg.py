@@ -1,7 +1,5 @@
 """From TOSA and elementwise ops to linalg on tensors, fused if that is asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from mlir import ir
@@ -50,7 +48,7 @@ def lower_to_linalg(run: Run) -> bool:
 
 
 def _prevent_folds_to_zero(ops: Iterable[ir.Operation]) -> None:
-    """MLIR would fold `x - x` to a constant, and abort because no constant has a dynamic shape."""
+    """Hide that `x - x` is zero. MLIR would abort, as no constant has a dynamic shape."""
     for op in ops:
         if op.name in _FOLDED_ON_EQUAL_OPERANDS and op.operands[0] == op.operands[1]:
             value = op.operands[1]
@@ -64,12 +62,12 @@ def _can_fuse(ops: Iterable[ir.Operation]) -> bool:
 
 
 def _only_computes(op: ir.Operation) -> bool:
-    """Fusion would move a load past a store, and repeat or reorder any other effect."""
+    """Whether the body has no effect, which fusion could repeat or move past a store."""
     return all(only_computes(inner) or inner.name in _FUSABLE_OPS for inner in nested_ops(op)[1:])
 
 
 def _states_what_it_keeps(op: ir.Operation) -> bool:
-    """Fusion drops an output that the body does not use, even if some elements stay as they are."""
+    """Whether `op` reads each output that it may keep part of. Fusion drops an unread one."""
     return all(
         is_empty_tensor(op.operands[n]) or overwrites(op, n) or is_used(body(op).arguments[n])
         for n in range(len(op.operands) - len(op.results), len(op.operands))

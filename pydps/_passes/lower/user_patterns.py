@@ -3,8 +3,6 @@
 The transform interpreter's plain walk would not do, since these patterns may erase any op.
 """
 
-from __future__ import annotations
-
 import faulthandler
 import os
 import resource
@@ -101,7 +99,7 @@ def _refuse_native_code(compiled: ir.Module) -> None:
 
 
 def _crash_message(action: Callable[[], None]) -> str | None:
-    """Rehearse in a child process, since MLIR aborts on a rewrite that breaks its rules."""
+    """Try `action` in a child process, and return what MLIR says if it aborts."""
     import tempfile  # Few runs need it.
 
     with tempfile.TemporaryFile() as log:

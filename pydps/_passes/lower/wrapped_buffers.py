@@ -3,8 +3,6 @@
 As in MLIR's bufferization, such a tensor *is* the buffer: a use sees the stores before it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import reduce
 
@@ -162,7 +160,7 @@ _EXITS = ("yield", "condition", "br", "switch", "return")
 
 
 def _refuse_two_readings(run: Run, uses: _Uses, wrapper: ir.Operation) -> None:
-    """A tensor that is used both before and after a store would have two values."""
+    """Raise an error if the tensor is used before and after a store, so with two values."""
     made, reads = uses.node_of(wrapper), list(uses.reads(wrapper))
     users = [uses.node_of(user) for user, _ in data_uses(wrapper.result)]
     for store in (access.node for access in uses.changes(wrapper, WRITE)):
@@ -225,7 +223,7 @@ def _settle(run: Run, wrapper: ir.Operation, places: Places) -> None:
 
 
 def _read_where_used(tensor: ir.Value) -> None:
-    """Fusion may move a read of a tensor past a store to its buffer, but it moves no copy."""
+    """Copy the tensor at each use. Fusion may move a read past a store, but it moves no copy."""
     for user, number in data_uses(tensor):
         if user.name not in (ALLOC_TENSOR, TO_BUFFER) and not len(user.successors):
             user.operands[number] = tensor_copy(Builder.before(outermost(user)), tensor)

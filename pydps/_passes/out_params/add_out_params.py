@@ -8,8 +8,6 @@
 This is right for every program. The copy goes later, if placing `%t` in `%out` is legal.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -94,7 +92,7 @@ def _note(run: Run, model: Model, plan: ResultPlan) -> None:
 
 
 def _has_proved_sizes(run: Run, model: Model, plan: ResultPlan, result: int) -> bool:
-    """For a donated result. Raises if the argument cannot hold it."""
+    """Whether a donated result provably has its argument's sizes. Raises if it cannot go there."""
     function, summary, number = model.function, model.summary, plan.donated[result]
     argument = model.shared[number]
     assert argument.view.layout is not None
@@ -194,7 +192,7 @@ def _stand_for(marker: Marker, builder: Builder, result: View, home: ir.Value) -
 
 
 def _skip_staging(marker: Marker, function: Function) -> None:
-    """Bufferization returned each tensor in a buffer of its own. The out-param is that buffer."""
+    """Use the out-param itself where bufferization copied a result into a buffer of its own."""
     arguments = function.arguments
     for out_param in (arguments[n] for n in function.signature.arguments_with(NEW_OUT_PARAM)):
         for copy, _ in uses_of(out_param):

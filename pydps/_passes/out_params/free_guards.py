@@ -6,17 +6,15 @@
 That pipeline cannot tell that a call returns a new buffer. Left in, the comparison would pin both.
 """
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.storage import Kind, Storage
+from pydps._analysis.ops.effects import ADDRESS_OF
 from pydps._mlir.ops import Builder, blocks_of, defining_op, ops_in
 from pydps._passes.edits.marker import erase_unused, is_pure
 from pydps._passes.run import Run
 
-_ADDRESS = "memref.extract_aligned_pointer_as_index"
 _METADATA = "memref.extract_strided_metadata"
 _EQUAL, _NOT_EQUAL = 0, 1
 _MAX_DEPTH = 16
@@ -39,7 +37,7 @@ def _decide(model: Model) -> int:
             Builder.before(guard).dealloc(_behind_base(freed))
         leftovers += [freed, guard.operands[0]]
         guard.erase()
-    erase_unused(leftovers, lambda op: is_pure(op) or op.name in (_ADDRESS, _METADATA))
+    erase_unused(leftovers, lambda op: is_pure(op) or op.name in (ADDRESS_OF, _METADATA))
     return len(decided)
 
 
@@ -68,7 +66,7 @@ def _truth(model: Model, condition: ir.Value, depth: int) -> bool | None:
 
 def _addressed(model: Model, address: ir.Value) -> Storage | None:
     op = defining_op(address)
-    if op is None or op.name != _ADDRESS:
+    if op is None or op.name != ADDRESS_OF:
         return None
     storage = model.views[_behind_base(op.operands[0])].storage
     return None if storage.kind is Kind.ALIAS else storage

@@ -6,8 +6,6 @@ producer outs(%t)               =>     %t = memref.alloc()              (with th
 memref.copy %t, %part                  memref.copy %t, %part {pydps.to_target}
 """
 
-from __future__ import annotations
-
 from pydps._analysis.ops.annotations import READS_BACK
 from pydps._analysis.ops.marks import COPIES, PLACE, TO_ARG, TO_TARGET
 from pydps._analysis.placement.decide import Plan
@@ -58,7 +56,7 @@ def _apply(plan: Plan, marker: Marker) -> None:
 
 
 def _mark(placement: Placement, marker: Marker, has_copy_removal: bool) -> None:
-    """The program's own copy bears the mark if it joins the allocation to its home."""
+    """Mark the program's own copy if it joins the allocation to its home, or else a new one."""
     assert placement.allocation.parent is not None
     allocation, home = placement.allocation.value, placement.allocation.parent.value
     copy = placement.transfer and placement.transfer.op

@@ -1,7 +1,5 @@
 """Marks the writes that nothing reads, and turns a copy of a fill into a fill."""
 
-from __future__ import annotations
-
 from pydps._analysis.ops.effects import WRITE
 from pydps._analysis.placement.waste import Waste, find_waste
 from pydps._mlir.ops import Builder

@@ -1,7 +1,5 @@
 """Makes ordinary temporaries of the buffers that meet at joins. `join_plans.py` says how."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.model.function_model import BufferJoin
@@ -99,7 +97,7 @@ def _new_shared_buffer(join: BufferJoin) -> ir.Value:
 def _copy_along_edges(
     marker: Marker, shared: dict[BufferJoin, ir.Value], owners: list[BufferJoin]
 ) -> None:
-    """All the values of one edge pass at once, so each is saved before its source changes."""
+    """Add the copies on each edge. All pass at once, so a source that changes is saved first."""
     receivers = {view.storage: join for join in shared for view in join.views}
     copies: list[tuple[Edge, ir.Value, ir.Value]] = []
     for join in owners:

@@ -1,14 +1,12 @@
 """Lets callers use what a callee really does with a writable tensor argument."""
 
-from __future__ import annotations
-
 from pydps._analysis.ops.annotations import SCRATCH
 from pydps._passes.edits.signatures import write_signature
 from pydps._passes.run import Run
 
 
 def narrow_scratch_arguments(run: Run) -> bool:
-    """Until now, a callee might yet overwrite such an argument, so each call counted as a write."""
+    """Stop counting each call as a write. That was needed while the callee could still change."""
     has_changed = False
     for function in run.program.defined:
         signature = function.signature

@@ -6,8 +6,6 @@ fill %t; use %t                    %t2 = memref.alloc()
                                    fill %t2; use %t2
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence

@@ -6,8 +6,6 @@ func @f(%a) {                          func @f(%a, %out) {
 }                                      }
 """
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.model.call_graph import Function

@@ -1,7 +1,5 @@
 """Results that a function stores in a memref argument with `materialize_in_destination`."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.ops.tensor_values import TO_TENSOR, data_uses

@@ -8,8 +8,6 @@ the result back:
                                         %next = linalg.copy ins(%new) outs(%state)
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from mlir import ir
@@ -22,7 +20,7 @@ from pydps._nesting import Nested, unnested
 
 
 def copy_results_back(calls: Iterable[tuple[ir.Operation, Function, Iterable[int]]]) -> None:
-    """Each call comes with its caller, and with the results that are to get a destination."""
+    """Add the copies. Each call comes with its caller and the results that get a destination."""
     from mlir.dialects import linalg  # It takes long to load.
 
     buffers, updates = _Buffers(), []

@@ -1,7 +1,5 @@
 """Spells the ops that allocate their own result as ops that take a destination."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.ops.tensor_values import is_ranked_tensor

@@ -1,7 +1,5 @@
 """Moves the ops that prepare a destination above the op that is to write a slice of it."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.ops.tensor_values import RESHAPE_OPS, data_uses

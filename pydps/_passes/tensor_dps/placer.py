@@ -9,8 +9,6 @@ undefined or never read. The conditions here are those under which One-Shot Buff
 whole chain in the destination's buffer. Where they end, the value so far is copied in.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -82,7 +80,7 @@ class Placer:
         return True
 
     def place(self, use: Operand, destination: Destination, *, may_copy: bool = True) -> bool:
-        """Without `may_copy`, change nothing unless the chain's own start can be replaced."""
+        """Start the chain of `use` from `destination`. Only `may_copy` allows a copy into that."""
         passed: list[ir.Value] = []
         # The first op after `use` that changes the buffer. Other readers must come before it.
         writer: ir.Operation | None = None

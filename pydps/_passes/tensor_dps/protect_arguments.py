@@ -1,7 +1,5 @@
 """Forbids One-Shot Bufferize to overwrite the arguments of public functions, which it would."""
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.ops.chains import (

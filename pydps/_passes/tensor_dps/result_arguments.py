@@ -1,7 +1,5 @@
 """Decides which argument each tensor result is computed in, and changes signatures and calls."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from mlir import ir

@@ -4,8 +4,6 @@ They are the model's expressions, but every op is an atom of its own. So the siz
 the program's arithmetic as it was written.
 """
 
-from __future__ import annotations
-
 from functools import partial, reduce
 
 from mlir import ir
@@ -34,7 +32,7 @@ _SIZED_BY_OPERANDS = ("tensor.empty", "tensor.generate", "tensor.splat")
 
 
 class TensorSizes:
-    """Valid while no op is erased."""
+    """Works out and remembers sizes. It is valid while no op is erased."""
 
     def __init__(self) -> None:
         self._symbols = Symbols()
@@ -59,7 +57,7 @@ class TensorSizes:
         return size if leaves_of(size) <= set(function.arguments) else None
 
     def spelled(self, size: Expr) -> Expr:
-        """With the `dim` ops that ask the arguments for their sizes, ready for an `Emitter`."""
+        """`size` with `dim` ops that ask the arguments for their sizes, ready for an `Emitter`."""
 
         def asked(atom: Atom) -> Expr:
             if atom.axis is None:
@@ -133,7 +131,7 @@ class TensorSizes:
         )
 
     def _carried(self, function: Function, argument: ir.Value, dim: int) -> Expr | None:
-        """By induction: suppose that the size is the initial one, and see if the body keeps it."""
+        """The size of a loop's argument: that of the initial value, if the body keeps it."""
         loop = argument.owner.owner.operation
         if loop.name != "scf.for":
             return None

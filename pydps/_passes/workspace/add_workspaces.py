@@ -4,8 +4,6 @@ Callees come first. A call to one that has a workspace gets a temporary to pass,
 planned like any other.
 """
 
-from __future__ import annotations
-
 from mlir import ir
 
 from pydps._analysis.model.call_graph import Function

@@ -1,7 +1,5 @@
 """Moves a fill or a broadcast down to its first use, so that its buffer is live for less time."""
 
-from __future__ import annotations
-
 from pydps._analysis.model.storage import node_position
 from pydps._analysis.placement.delays import find_delays
 from pydps._analysis.placement.workspace_plans import plannable

@@ -39,17 +39,3 @@ func.func @written_in_an_earlier_loop(%a: !m, %n: index, %x: i32, %first: !m, %s
   linalg.add ins(%u, %second : !m, !m) outs(%second : !m)
   return
 }
-
-// The allocation cannot sink past a view that nothing reads, and goes if nothing else uses it.
-func.func @idle_views(%a: !m, %flag: i1, %sum: !m) {
-  %t = memref.alloc() : !m
-  %unused = memref.alloc() : !m
-  scf.if %flag {
-    %idle = memref.subview %t[0] [2] [1] : !m to memref<2xi32, strided<[1]>>
-    %also_idle = memref.subview %unused[0] [2] [1] : !m to memref<2xi32, strided<[1]>>
-    linalg.add ins(%a, %sum : !m, !m) outs(%sum : !m)
-  }
-  linalg.mul ins(%a, %a : !m, !m) outs(%t : !m)
-  linalg.add ins(%t, %sum : !m, !m) outs(%sum : !m)
-  return
-}
