@@ -12,7 +12,7 @@ from pydps._frontends.source import Source
 from pydps._mlir.transform import ScriptError
 from pydps._options import Options
 from pydps._passes.edits.annotate import annotate
-from pydps._passes.run import Pass, Run
+from pydps._passes.run import Changes, Pass, Run
 from pydps._report.journal import Journal
 from pydps._report.text import unmet_requirements
 from pydps._report.values import Report
@@ -45,6 +45,7 @@ def rewrite(
     with _without_garbage_collection(), module.context, module.location:
         run_pipeline(watched_turn)
         report = run.journal.report()
+        run.forget(Changes.ANYTHING)  # One collection can then free it all.
     if unmet := unmet_requirements(report, options.require, source.line_at):
         raise Error(unmet)
     return report
@@ -69,7 +70,7 @@ def take_turn(run: Run, each: Pass, watcher: Watcher = nullcontext) -> bool:
     if each.once:
         annotate(run.module, done)
     if has_changed:
-        run.forget(everything=each.restructures)
+        run.forget(each.changes)
     return has_changed
 
 

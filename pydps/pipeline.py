@@ -15,6 +15,7 @@ from pydps._passes.bookkeeping import (
     record_input,
     record_kept_copies,
     record_output,
+    scan_functions,
     verify,
 )
 from pydps._passes.bufferize.one_shot import bufferize
@@ -35,7 +36,7 @@ from pydps._passes.place.remove_waste import remove_waste
 from pydps._passes.place.resolve_joins import release_owners, resolve_joins
 from pydps._passes.place.scratch_arguments import narrow_scratch_arguments
 from pydps._passes.place.split_live_ranges import split_for_placement, split_for_workspace
-from pydps._passes.run import Pass
+from pydps._passes.run import Changes, Pass
 from pydps._passes.tensor_dps.add_destinations import add_tensor_destinations
 from pydps._passes.tensor_dps.expose_destinations import expose_destinations
 from pydps._passes.tensor_dps.protect_arguments import protect_arguments
@@ -64,24 +65,25 @@ def _with_workspace(options: Options) -> bool:
 
 
 BEFORE = (
-    Pass("drop stale marks", drop_stale_marks, _always),
-    Pass("user patterns", apply_user_patterns, lambda options: options.pdll, restructures=True),
-    Pass("lower globals", lower_global_tensors, _on_buffers, restructures=True),
+    Pass("drop stale marks", drop_stale_marks, _always, Changes.ANYTHING),
+    Pass("user patterns", apply_user_patterns, lambda options: options.pdll, Changes.ANYTHING),
+    Pass("lower globals", lower_global_tensors, _on_buffers, Changes.ANYTHING),
     Pass("respell temporaries", respell_temporaries, _on_buffers),
-    Pass("survey", survey_functions, _always),
+    Pass("survey", survey_functions, _always, Changes.ANNOTATIONS),
     Pass("unmask writes", unmask_writes, _on_buffers),
-    Pass("assign ownership", assign_ownership, _on_buffers),
+    Pass("assign ownership", assign_ownership, _on_buffers, Changes.ANNOTATIONS),
     Pass("settle wrapped buffers", settle_wrapped_buffers, _on_buffers),
-    Pass("lower", lower_to_linalg, _always, restructures=True),
-    Pass("expose destinations", expose_destinations, _on_tensors, restructures=True),
-    Pass("tensor destinations", add_tensor_destinations, _on_tensors, restructures=True),
+    Pass("lower", lower_to_linalg, _always, Changes.ANYTHING),
+    Pass("expose destinations", expose_destinations, _on_tensors, Changes.ANYTHING),
+    Pass("tensor destinations", add_tensor_destinations, _on_tensors, Changes.ANYTHING),
     Pass("protect arguments", protect_arguments, _on_tensors),
-    Pass("respell tensor ops", respell_tensor_ops, _on_buffers, restructures=True),
-    Pass("bufferize", bufferize, _on_buffers, restructures=True),
+    Pass("respell tensor ops", respell_tensor_ops, _on_buffers, Changes.ANYTHING),
+    Pass("bufferize", bufferize, _on_buffers, Changes.ANYTHING),
     Pass("record input", record_input, _on_buffers),
 )
 # After any pass that changes the IR the loop starts again, so each sees those above it settled.
 LOOP = (
+    Pass("scan", scan_functions, _on_buffers),
     Pass("decide free guards", decide_free_guards, _on_buffers),
     Pass("add out-params", add_out_params, _with_out_params, once=True),
     Pass("resolve joins", resolve_joins, _on_buffers),
@@ -100,10 +102,8 @@ AFTER = (
     Pass("plan workspace", add_workspaces, _with_workspace),
     Pass("record output", record_output, _on_buffers),
     Pass("plan frees", plan_frees, _on_buffers),
+    Pass("apply patterns", apply_marks, lambda options: options.emit == "memref", Changes.ANYTHING),
     Pass("drop annotations", drop_annotations, _always),
-    Pass(
-        "apply patterns", apply_marks, lambda options: options.emit == "memref", restructures=True
-    ),
     Pass("verify", verify, _always),
 )
 _MAX_ROUNDS = 2000

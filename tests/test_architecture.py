@@ -20,7 +20,7 @@ from pydps._driver import take_turn
 from pydps._frontends.source import new_context, read_source
 from pydps._mlir.ops import address_of, nested_ops
 from pydps._options import Options
-from pydps._passes.run import Run
+from pydps._passes.run import Changes, Run
 from pydps._report.journal import Journal
 from pydps.pipeline import LOOP, run_pipeline
 
@@ -48,11 +48,11 @@ def test_the_analysis_never_changes_the_ir(program):
                 if temporaries := plannable(model):
                     plan_workspace(model, temporaries)
                 plan_joins(model, run.options)
-            run.forget(everything=False)
+            run.forget(Changes.OPS)
             for plan in run.settled_plans:
                 find_waste(plan)
             assert str(run.module) == before
-            run.forget(everything=False)
+            run.forget(Changes.OPS)
         return take_turn(run, each)
 
     watch(program, turn)

@@ -25,15 +25,17 @@ class Program:
 
     def __init__(self, module: ir.Operation, reading: Reading, args_may_alias: bool) -> None:
         self.module, self._reading, self._args_may_alias = module, reading, args_may_alias
-        self.forget_bodies()
+        self._ops: dict[int, list[ir.Operation]] = {}
+        self.forget_models()
         self.functions = find_functions(module, self._ops_in)
         self.groups = call_groups(self.functions)
         self.defined = [function for function in self.functions if function.has_body]
         self.callees_first = [function for group in reversed(self.groups) for function in group]
 
-    def forget_bodies(self) -> None:
-        """Drop the models and the lists of ops, but keep the call graph."""
-        self._ops: dict[int, list[ir.Operation]] = {}
+    def forget_ops(self) -> None:
+        self._ops = {}
+
+    def forget_models(self) -> None:
         self._models: dict[Function, Model] | None = None
         # Atoms name IR values, and an erased value's address may be used again.
         self._symbols = Symbols()

@@ -17,8 +17,8 @@ _SWITCHES = {
     "--emit-bytecode": "Write MLIR bytecode.",
     "--mlir-print-op-generic": "Print ops in generic form.",
     "--mlir-print-debuginfo": "Print source locations.",
-    "--mlir-print-ir-after-all": "Print the IR after each stage, on stderr.",
-    "--mlir-timing": "Print the time of each stage, on stderr.",
+    "--mlir-print-ir-after-all": "Print the IR after each pass that changes it, on stderr.",
+    "--mlir-timing": "Print the time of each pass, on stderr.",
 }
 
 

@@ -1,8 +1,8 @@
 """Writes a command's output whole or not at all."""
 
 import os
-import shutil
 import signal
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -54,7 +54,7 @@ def _replacing(path: str) -> Iterator[BinaryIO]:
         with open(draft, "xb") as stream:
             yield stream
         if os.path.exists(path):
-            shutil.copymode(path, draft)
+            os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
         os.replace(draft, path)
 
 

@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, BinaryIO
 
 from mlir import ir
@@ -17,7 +16,7 @@ from mlir import ir
 from pydps._errors import Error
 from pydps._frontends.hints import hint_for
 from pydps._mlir.diagnostics import Position, format_diagnostic, position_of
-from pydps._mlir.programs import MLIR_MAJOR
+from pydps._version import MLIR_MAJOR
 
 MAX_BYTES = 16 << 30
 MAX_BRACKET_DEPTH = 1000
@@ -44,7 +43,7 @@ def require_supported_mlir(context: ir.Context) -> None:
     if older or newer:
         raise Error(
             f"error: pydps needs the Python bindings of MLIR {MLIR_MAJOR}, and those at "
-            f"{Path(ir.__file__).parent} are {'older' if older else 'newer'}"
+            f"{os.path.dirname(ir.__file__)} are {'older' if older else 'newer'}"
         )
 
 

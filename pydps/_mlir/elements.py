@@ -11,6 +11,7 @@ from mlir import ir
 
 # The bindings show a data layout only as text: `index = 32 : i64, i64 = dense<[32, 64]> : ...`.
 _ENTRY = re.compile(r"\b(index|[a-z]+\d+) = (?:dense<\[?)?(\d+)")
+_NUMBERS = (ir.FloatType, ir.IntegerType)
 # No target is known to align an argument's scalars to more.
 _MOST_SCALAR_ALIGNMENT = 8
 
@@ -31,11 +32,11 @@ class DataLayout(NamedTuple):
 
     def size(self, element: ir.Type) -> int | None:
         """The bytes from one element to the next, if that is known."""
-        if isinstance(element, ir.IndexType):
-            return _bytes_for(self.bits.get("index", 64))
-        if isinstance(element, ir.IntegerType | ir.FloatType):
+        if isinstance(element, _NUMBERS):
             stated = self.bits.get(str(element), 0) if self.bits else 0
             return _bytes_for(max(element.width, stated))
+        if isinstance(element, ir.IndexType):
+            return _bytes_for(self.bits.get("index", 64))
         if isinstance(element, ir.ComplexType):
             part = self.size(element.element_type)
             return part and 2 * part

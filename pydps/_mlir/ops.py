@@ -7,7 +7,7 @@ takes and returns plain `Operation`s.
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from mlir import ir
 
@@ -15,6 +15,9 @@ from pydps._graphs import post_order
 
 DYNAMIC = -(1 << 63)
 PLACEHOLDER = "builtin.unrealized_conversion_cast"
+_BUFFER_TYPES = (ir.MemRefType, ir.UnrankedMemRefType)
+_TENSOR_TYPES = (ir.RankedTensorType, ir.UnrankedTensorType)
+_ADVANCE, _SKIP = ir.WalkResult.ADVANCE, ir.WalkResult.SKIP
 
 _pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
@@ -28,7 +31,20 @@ def address_of(op: ir.Operation) -> int:
 
 
 def ops_in(block: ir.Block) -> list[ir.Operation]:
-    return [op.operation for op in block.operations]
+    """The bindings' own iteration is slow: it wraps each op, and ends with a C++ exception."""
+    ops = block.operations
+    if (count := len(ops)) < 8:
+        return [ops[number].operation for number in range(count)]
+    holder, found = ops[0].operation.parent, list[ir.Operation]()
+    if len(holder.regions) > 1 or len(holder.regions[0].blocks) > 1:
+        return [op.operation for op in ops]
+
+    def visit(op: ir.Operation) -> ir.WalkResult:
+        found.append(op)
+        return _SKIP if len(found) > 1 else _ADVANCE
+
+    holder.walk(visit, ir.WalkOrder.PRE_ORDER)
+    return found[1:]
 
 
 def blocks_of(op: ir.Operation) -> list[ir.Block]:
@@ -46,14 +62,25 @@ def successors_of(block: ir.Block) -> list[ir.Block]:
 def nested_ops(root: ir.Operation) -> list[ir.Operation]:
     """`root` and every op in it, in the order of the text."""
     found: list[ir.Operation] = []
-    advance = ir.WalkResult.ADVANCE
 
     def visit(op: ir.Operation) -> ir.WalkResult:
         found.append(op)
-        return advance
+        return _ADVANCE
 
     root.walk(visit, ir.WalkOrder.PRE_ORDER)
     return found
+
+
+def has_op(root: ir.Operation, is_wanted: Callable[[ir.Operation], bool]) -> bool:
+    """Unlike a search of `nested_ops`, this stops at the first."""
+    found = []
+
+    def visit(op: ir.Operation) -> ir.WalkResult:
+        found.append(is_wanted(op))
+        return ir.WalkResult.INTERRUPT if found[-1] else _ADVANCE
+
+    root.walk(visit)
+    return found[-1]
 
 
 def modules_in(module: ir.Operation) -> list[ir.Operation]:
@@ -105,11 +132,11 @@ def is_used(value: ir.Value) -> bool:
 
 
 def is_buffer(type_: ir.Type) -> bool:
-    return isinstance(type_, ir.MemRefType | ir.UnrankedMemRefType)
+    return isinstance(type_, _BUFFER_TYPES)
 
 
 def is_tensor(type_: ir.Type) -> bool:
-    return isinstance(type_, ir.RankedTensorType | ir.UnrankedTensorType)
+    return isinstance(type_, _TENSOR_TYPES)
 
 
 def shape_of(type_: ir.Type) -> list[int]:

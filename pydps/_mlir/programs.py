@@ -6,8 +6,7 @@ import shutil
 from pathlib import Path
 
 from pydps._errors import Error
-
-MLIR_MAJOR = 22
+from pydps._version import MLIR_MAJOR
 
 
 def package_directories(package: str, subdirectory: str) -> list[Path]:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 
 from mlir import ir
 
-from pydps._analysis.ops.annotations import PREFIX, SIZES, is_annotation
+from pydps._analysis.model.call_graph import ops_outside_functions
+from pydps._analysis.ops.annotations import MAKERS_OF_BUFFERS, PREFIX, SIZES, is_annotation
 from pydps._analysis.ops.marks import MARKS, is_marked
 from pydps._convention import Parameter, Signature
 from pydps._errors import InternalError
-from pydps._mlir.ops import nested_ops
+from pydps._mlir.ops import PLACEHOLDER, has_op, modules_in, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
-from pydps._passes.edits.annotate import drop_attributes
 from pydps._passes.edits.marker import erase_unused, is_pure
 from pydps._passes.edits.signatures import write_signature
 from pydps._passes.run import Run
@@ -19,7 +19,16 @@ from pydps._passes.run import Run
 
 def drop_stale_marks(run: Run) -> bool:
     """Drop the marks and annotations of the input, since nothing has proved them."""
-    return _drop(run.module, lambda name: name in MARKS or name.startswith(PREFIX))
+    module, program = run.module, run.program
+    inside = (op for function in program.functions for op in program.ops_of(function))
+    ops = [*modules_in(module), *ops_outside_functions(module), *inside]
+    return _drop(ops, lambda name: name in MARKS or name.startswith(PREFIX))
+
+
+def scan_functions(run: Run) -> bool:
+    """Ask for the models before any other pass does, so that timings show what they cost."""
+    _ = run.program.models
+    return False
 
 
 def record_input(run: Run) -> bool:
@@ -42,30 +51,38 @@ def record_output(run: Run) -> bool:
 
 
 def drop_annotations(run: Run) -> bool:
-    holders = [op for op in nested_ops(run.module) if is_annotation(op)]
+    bearers = {*MAKERS_OF_BUFFERS, PLACEHOLDER, "builtin.module", "func.func", "memref.copy"}
+    ops = [op for op in nested_ops(run.module) if op.name in bearers]
+    holders = list(filter(is_annotation, ops))
     sizes = [size for op in holders if SIZES in op.attributes for size in list(op.operands)[1:]]
+    _drop(ops, lambda name: name.startswith(PREFIX))
     for op in holders:
         op.erase()
     erase_unused(sizes, is_pure)
-    return _drop(run.module, lambda name: name.startswith(PREFIX))
+    return True
 
 
-def _drop(module: ir.Operation, is_dropped: Callable[[str], bool]) -> bool:
+def _drop(ops: Iterable[ir.Operation], is_dropped: Callable[[str], bool]) -> bool:
     def cleaned(parameters: Iterable[Parameter]) -> tuple[Parameter, ...]:
         return tuple(each.without(*filter(is_dropped, each.tags)) for each in parameters)
 
-    for op in nested_ops(module):
-        drop_attributes(op, is_dropped)
+    has_changed = False
+    for op in ops:
+        attributes = op.attributes
+        for name in filter(is_dropped, attributes.keys()):
+            del attributes[name]
+            has_changed = True
         if op.name == "func.func":
             old = Signature.of(op)
             if (new := Signature(cleaned(old.arguments), cleaned(old.results))) != old:
                 write_signature(op, new)
-    return True
+                has_changed = True
+    return has_changed
 
 
 def apply_marks(run: Run) -> bool:
     """Have the PDLL patterns carry out what the passes before have proved."""
-    if has_marks := any(map(is_marked, nested_ops(run.module))):
+    if has_marks := has_op(run.module, is_marked):
         run_script(Script("apply_marked", patterns=run.options.patterns), run.module)
     return has_marks
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +17,14 @@ from pydps._frontends.source import Source
 from pydps._mlir.diagnostics import format_diagnostic
 from pydps._options import Options
 from pydps._report.journal import Journal
+
+
+class Changes(Enum):
+    """What a pass may change, and so what has to be worked out again after it."""
+
+    ANNOTATIONS = auto()
+    OPS = auto()
+    ANYTHING = auto()  # It may also erase a call, a symbol or a linalg op.
 
 
 @dataclass
@@ -56,12 +65,14 @@ class Run:
         """The plans that place nothing, and whose models therefore still describe the IR."""
         return [plan for plan in self.plans if not plan]
 
-    def forget(self, *, everything: bool) -> None:
+    def forget(self, changes: Changes) -> None:
         self._plans = None
-        if everything:
+        if changes is Changes.ANYTHING:
             self._program = None
         elif self._program:
-            self._program.forget_bodies()
+            self._program.forget_models()
+            if changes is Changes.OPS:
+                self._program.forget_ops()
 
     def error(self, op: ir.Operation, message: str) -> Error:
         return Error(format_diagnostic(self.source.locate(op.location), "error", message))
@@ -72,7 +83,6 @@ class Pass(NamedTuple):
     # Returns whether it has changed the IR.
     apply: Callable[[Run], bool]
     is_wanted: Callable[[Options], object]
-    # It may erase calls, symbols or linalg ops. Otherwise what is known of those is kept.
-    restructures: bool = False
+    changes: Changes = Changes.OPS
     # In the loop, it gets only one turn.
     once: bool = False

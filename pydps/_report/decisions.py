@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from math import prod
 from typing import Literal
 
@@ -38,7 +39,7 @@ _TRAFFIC: dict[str, Literal["alloc", "copy"]] = {
 
 class Decisions:
     def __init__(self, source: Source) -> None:
-        self._locate = source.locate
+        self._locate, self._type_name = source.locate, cache(str)
         self.all: list[Decision] = []
         # Why each copy stayed while it had a temporary. That may have moved elsewhere since.
         self._earlier_refusals: dict[int, Decision] = {}
@@ -167,7 +168,7 @@ class Decisions:
         return (
             model.function.name,
             position,
-            str(view.value.type),
+            self._type_name(view.value.type),
             estimated_bytes(view),
         )
 

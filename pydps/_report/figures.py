@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from mlir import ir
@@ -15,7 +16,7 @@ from pydps._analysis.queries.lifetimes import estimated_bytes
 from pydps._analysis.queries.pressure import Extent, Pressure, as_planned, as_written
 from pydps._frontends.source import Source
 from pydps._mlir.ops import address_of
-from pydps._packing import lower_bound
+from pydps._packing import Item, lower_bound
 from pydps._report.values import Buffer, FunctionReport, Totals
 
 
@@ -28,7 +29,7 @@ class Figures:
     """Collects the figures by the address of each function's op, which outlasts the passes."""
 
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self._source, self._type_name = source, cache(str)
         self._before: dict[int, _Usage] = {}
         self._after: dict[int, _Usage] = {}
         self._workspaces: dict[int, tuple[int, int, tuple[Buffer, ...]]] = {}
@@ -40,7 +41,8 @@ class Figures:
         steps = Pressure(model, ()).steps
         rows = zip(plan.temporaries, plan.items, plan.nominal_offsets, strict=True)
         buffers = tuple(
-            self._buffer(s, *steps(item.start, item.end - 1), at) for s, item, at in rows
+            self._buffer(s, Item(*steps(item.start, item.end - 1), estimated_bytes(s.view)), at)
+            for s, item, at in rows
         )
         figures = plan.nominal_size, lower_bound(plan.items), buffers
         self._workspaces[address_of(model.function.op)] = figures
@@ -81,11 +83,11 @@ class Figures:
                 peak_bytes=pressure.peak,
             )
             ranges = pressure.live_ranges.items()
-            buffers = tuple(self._buffer(storage, item.start, item.end) for storage, item in ranges)
+            buffers = tuple(self._buffer(storage, item) for storage, item in ranges)
             usages[address_of(function.op)] = _Usage(totals, buffers)
         return usages
 
-    def _buffer(self, storage: Storage, start: int, end: int, offset: int | None = None) -> Buffer:
+    def _buffer(self, storage: Storage, item: Item, offset: int | None = None) -> Buffer:
         view = storage.view
         position = self._source.locate(view.value.location)
-        return Buffer(start, end, estimated_bytes(view), str(view.value.type), position, offset)
+        return Buffer(*item, self._type_name(view.value.type), position, offset)

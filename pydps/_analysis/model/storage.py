@@ -85,7 +85,7 @@ def between(accesses: list[Access], start: float, end: float) -> list[Access]:
     return accesses[first : bisect_right(accesses, end, lo=first, key=node_position)]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Storage:
     """Bytes with one identity. A placed temporary's accesses join those of its `home`."""
 
@@ -209,6 +209,8 @@ class Storage:
 
     def roots(self) -> list[Storage]:
         """The real storage behind this one."""
+        if self.kind is not Kind.ALIAS:
+            return [self]
         return list(dict.fromkeys(root for root, _ in self.backing()))
 
     def mirror(self, accesses: list[Access]) -> None:

@@ -35,10 +35,18 @@ WAS_TENSOR = PREFIX + "was_tensor"
 
 RESPELL = PREFIX + "respell"  # On any op, for the script that its pass is about to run.
 
-# On an allocation, a copy or a call.
+# On a copy, or on one of these.
+MAKERS_OF_BUFFERS = (
+    "bufferization.clone",
+    "func.call",
+    "memref.alloc",
+    "memref.alloca",
+    "memref.realloc",
+)
 INTRODUCED = PREFIX + "introduced"  # Neither the input nor One-Shot made it.
 STARTS_WRITE = PREFIX + "starts_write"  # It fills the fresh buffer of a tensor write.
 NEEDS_FREE = PREFIX + "needs_free"  # The results that nobody frees unless pydps does.
+PLACED = PREFIX + "placed"  # A marked copy is among its users. This saves a search of the others.
 # On an alloca that was split off another, and on a placeholder in the block of that one.
 SPLIT_FROM = PREFIX + "split_from"
 

@@ -107,4 +107,7 @@ def only_computes(op: ir.Operation) -> bool:
 
 
 # The commonest ops in the bodies of linalg ops; they cannot take a buffer.
-_ALWAYS_SCALAR = frozenset({"arith.addf", "arith.cmpf", "arith.divf", "arith.mulf", "arith.subf"})
+_ALWAYS_SCALAR = frozenset({
+    "arith.addf", "arith.cmpf", "arith.divf", "arith.mulf", "arith.subf", "arith.truncf",
+    "math.exp", "math.rsqrt", "math.sqrt",
+})  # fmt: skip

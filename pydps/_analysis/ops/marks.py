@@ -6,6 +6,9 @@ takes a placed allocation for its home.
 
 from mlir import ir
 
+from pydps._analysis.ops.annotations import PLACED
+from pydps._mlir.ops import PLACEHOLDER
+
 # On a copy from an allocation: replace the allocation by the target.
 TO_ARG = "pydps.to_arg"
 TO_TARGET = "pydps.to_target"
@@ -27,21 +30,24 @@ def is_dead(op: ir.Operation) -> bool:
 
 
 def is_marked(op: ir.Operation) -> bool:
-    return is_dead(op) or placed_by(op) is not None
+    name, attributes = op.name, op.attributes
+    if name in COPIES:
+        return DEAD in attributes or placed_by(op) is not None
+    return (UNUSED if name in ALLOCATIONS or name == PLACEHOLDER else DEAD) in attributes
 
 
 def placed_by(op: ir.Operation) -> ir.Value | None:
     """The allocation that the patterns will replace by the other operand of `op`, if any."""
-    if op.name not in COPIES:
-        return None
-    mark = next((mark for mark in PLACING if mark in op.attributes), None)
-    return None if mark is None else op.operands[mark == PLACE]
+    attributes = op.attributes
+    if PLACE in attributes:
+        return op.operands[1]
+    return op.operands[0] if TO_ARG in attributes or TO_TARGET in attributes else None
 
 
-def home_of(allocation: ir.Value) -> ir.Value | None:
+def home_of(allocation: ir.Operation) -> ir.Value | None:
     """The buffer that the patterns will replace `allocation` by, if it is placed."""
-    for use in allocation.uses:
+    for use in allocation.result.uses if PLACED in allocation.attributes else ():
         user = use.owner.operation
-        if (placed := placed_by(user)) is not None and placed == allocation:
+        if placed_by(user) is not None and use.operand_number == (PLACE in user.attributes):
             return user.operands[1 - use.operand_number]
     return None

@@ -1,7 +1,7 @@
 """Goes through a function's copies, transposes and elementwise ops, and places what it can."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 
 from pydps._analysis.model.function_model import Model, Transfer
@@ -117,7 +117,9 @@ def _through_a_transpose(context: Context, copy: Transfer) -> Iterator[Proposal]
             at_copy = between(temporary.accesses, copy.node.position, copy.node.position)
             if len(at_copy) == 1:
                 axes = tuple(map(order.index, range(len(order))))
-                yield Proposal.to_move(context, at_copy[0], other, axes)
+                yield Proposal.to_move(
+                    context, at_copy[0], other, axes=axes, is_authors_choice=starts_write(copy)
+                )
 
 
 def _remove_copy(plan: Plan, copy: Transfer, pattern: str | None) -> None:
@@ -131,9 +133,9 @@ def _remove_copy(plan: Plan, copy: Transfer, pattern: str | None) -> None:
     is_one_buffer = copy.source.storage is copy.target.storage
     refusal = Refusal(Reason.SAME_BUFFER if is_one_buffer else Reason.NO_TEMPORARY)
     # Forward first: the source exists already, so nothing has to move.
-    proposals = proposals_for(context, copy.target, copy.source)
+    proposals = proposals_for(context, copy.target, copy.source, is_authors_choice=is_fresh)
     for proposal in chain(proposals, _through_a_transpose(context, copy)):
-        attempt = _attempt(plan, replace(proposal, is_authors_choice=is_fresh), pattern)
+        attempt = _attempt(plan, proposal, pattern)
         if attempt is None:
             return
         refusal = attempt
@@ -172,7 +174,7 @@ def _fold(plan: Plan, transfer: Transfer) -> None:
     if source.index == target.index:
         # Only unit axes move, so it is a copy through a reshape.
         axes, plan.context.transfers[transfer.node] = None, transfer
-    if _attempt(plan, Proposal.to_move(plan.context, target, source, axes), FOLD_VIEWS):
+    if _attempt(plan, Proposal.to_move(plan.context, target, source, axes=axes), FOLD_VIEWS):
         plan.context.transfers.pop(transfer.node, None)
 
 
@@ -181,7 +183,7 @@ def _fold_backward(plan: Plan, transfer: Transfer) -> None:
     source, target, axes = transfer
     if axes and source.index is not None and source.effect != USE and is_whole_temporary(source):
         inverse = tuple(axes.index(n) if n in axes else None for n in range(len(source.view.shape)))
-        proposal = Proposal.to_move(plan.context, source, target, inverse)
+        proposal = Proposal.to_move(plan.context, source, target, axes=inverse)
         if _saves_memory(proposal):
             _attempt(plan, proposal, FOLD_VIEWS)
 

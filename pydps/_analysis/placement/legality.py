@@ -15,12 +15,29 @@ from pydps._analysis.queries.guards import always_fits, runs_whenever
 from pydps._mlir.layouts import memory_space_of
 from pydps._mlir.ops import shape_of
 
+Condition = Callable[[Proposal], Refusal | None]
+# Each is tried in the order of this file. The second kind sees the initializers moved up.
+ON_THE_BUFFERS: list[Condition] = []
+ON_THE_OUTCOME: list[Condition] = []
 
+
+def on_the_buffers(condition: Condition) -> Condition:
+    ON_THE_BUFFERS.append(condition)
+    return condition
+
+
+def on_the_outcome(condition: Condition) -> Condition:
+    ON_THE_OUTCOME.append(condition)
+    return condition
+
+
+@on_the_buffers
 def temporary_can_move(proposal: Proposal) -> Refusal | None:
     """Nobody keeps the temporary's address, and no join or callee frees it."""
     return proposal.temporary.why_fixed
 
 
+@on_the_buffers
 def types_are_supported(proposal: Proposal) -> Refusal | None:
     """Both are ranked and strided. An empty one must need no view, as MLIR would refuse that."""
     layout = proposal.temporary.view.layout
@@ -37,11 +54,13 @@ def types_are_supported(proposal: Proposal) -> Refusal | None:
     return Refusal(Reason.UNSUPPORTED_TYPE)
 
 
+@on_the_buffers
 def memory_spaces_agree(proposal: Proposal) -> Refusal | None:
     own, other = proposal.own.view.value.type, proposal.other.view.value.type
     return None if memory_space_of(own) == memory_space_of(other) else Refusal(Reason.MEMORY_SPACE)
 
 
+@on_the_buffers
 def home_takes_the_writes(proposal: Proposal) -> Refusal | None:
     """A constant, a read-only argument or a buffer behind a tensor gets no new write."""
     lineage = proposal.home.lineage()
@@ -71,6 +90,7 @@ def _only_restores(proposal: Proposal, write: Access) -> bool:
     )
 
 
+@on_the_buffers
 def elements_are_distinct(proposal: Proposal) -> Refusal | None:
     """No new write goes to a view that repeats elements, where one write changes several."""
     home, layout = proposal.home, proposal.other.view.layout
@@ -92,6 +112,7 @@ def _is_other_write(proposal: Proposal, access: Access) -> bool:
     return bool(access.effect & WRITE) and access is not proposal.other
 
 
+@on_the_buffers
 def home_fits_on_every_path(proposal: Proposal) -> Refusal | None:
     """The sizes agree wherever the temporary is used. A copy proves that only where it runs."""
     model, node = proposal.context.model, proposal.own.node
@@ -112,6 +133,7 @@ def home_fits_on_every_path(proposal: Proposal) -> Refusal | None:
     return None
 
 
+@on_the_buffers
 def ownership_can_pass(proposal: Proposal) -> Refusal | None:
     """If the temporary is given away, its home must be an allocation that we may give instead."""
     home, temporary = proposal.home, proposal.temporary
@@ -131,11 +153,13 @@ def ownership_can_pass(proposal: Proposal) -> Refusal | None:
     return None if is_free_to_give and is_in_step else Refusal(Reason.CARRIED, node)
 
 
+@on_the_outcome
 def values_never_clash(proposal: Proposal) -> Refusal | None:
     """The temporary and its home never hold different live values. See `interference.py`."""
     return proposal.conflict
 
 
+@on_the_outcome
 def users_take_the_layout(proposal: Proposal) -> Refusal | None:
     """Every user of the temporary can take the strides and the offset that it would get."""
     layout, needs_identity = proposal.path.layout, proposal.temporary.needs_identity
@@ -143,6 +167,7 @@ def users_take_the_layout(proposal: Proposal) -> Refusal | None:
     return Refusal(Reason.LAYOUT, blocker) if blocker else None
 
 
+@on_the_outcome
 def layouts_are_allowed(proposal: Proposal) -> Refusal | None:
     """With `--identity-layouts`, no op gets a strided buffer in place of a plain one."""
     layouts = [proposal.path.layout, *(step.layout for step in proposal.path.steps)]
@@ -152,6 +177,7 @@ def layouts_are_allowed(proposal: Proposal) -> Refusal | None:
     return None
 
 
+@on_the_outcome
 def alignment_is_kept(proposal: Proposal) -> Refusal | None:
     """An alignment that an op relies on is proved of the home, or can be asked of callers."""
     temporary, home, layout = proposal.temporary, proposal.home, proposal.path.layout
@@ -165,32 +191,11 @@ def alignment_is_kept(proposal: Proposal) -> Refusal | None:
     return Refusal(Reason.ALIGNMENT, temporary.needs_alignment)
 
 
+@on_the_outcome
 def home_is_available(proposal: Proposal) -> Refusal | None:
     """The home exists at the temporary's birth, or the ops that make it can move up there."""
     blocker = hoisting_obstacle(proposal.context.model, proposal.path.base, proposal.birth)
     return Refusal(Reason.NOT_AVAILABLE, blocker) if blocker else None
-
-
-Condition = Callable[[Proposal], Refusal | None]
-
-
-ON_THE_BUFFERS: list[Condition] = [
-    temporary_can_move,
-    types_are_supported,
-    memory_spaces_agree,
-    home_takes_the_writes,
-    elements_are_distinct,
-    home_fits_on_every_path,
-    ownership_can_pass,
-]
-# These see the proposal with its initializers moved up.
-ON_THE_OUTCOME: list[Condition] = [
-    values_never_clash,
-    users_take_the_layout,
-    layouts_are_allowed,
-    alignment_is_kept,
-    home_is_available,
-]
 
 
 def judge(proposal: Proposal) -> Proposal | Refusal:
@@ -204,4 +209,7 @@ def judge(proposal: Proposal) -> Proposal | Refusal:
 
 
 def _first_refusal(conditions: list[Condition], proposal: Proposal) -> Refusal | None:
-    return next(filter(None, (condition(proposal) for condition in conditions)), None)
+    for condition in conditions:
+        if refusal := condition(proposal):
+            return refusal
+    return None

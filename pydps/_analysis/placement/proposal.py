@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydps._analysis.model.function_model import Model, Transfer
 from pydps._analysis.model.order import Node
@@ -59,12 +59,11 @@ class Proposal:
     initializers: tuple[Initializer, ...] = ()
 
     @staticmethod
-    def to_move(
-        context: Context, own: Access, other: Access, axes: tuple[int | None, ...] | None = None
-    ) -> Proposal:
+    def to_move(context: Context, own: Access, other: Access, **details: Any) -> Proposal:
         temporary = own.storage
-        assert temporary.birth is not None
-        return Proposal(context, own, other, temporary, temporary.accesses, temporary.birth, axes)
+        accesses, birth = temporary.accesses, temporary.birth
+        assert birth is not None
+        return Proposal(context, own, other, temporary, accesses, birth, **details)
 
     @property
     def home(self) -> Storage:
@@ -151,8 +150,10 @@ def is_whole_temporary(access: Access) -> bool:
     return access.subset == WHOLE and access.storage.is_temporary
 
 
-def proposals_for(context: Context, first: Access, second: Access) -> Iterator[Proposal]:
+def proposals_for(
+    context: Context, first: Access, second: Access, **details: Any
+) -> Iterator[Proposal]:
     """Proposals to move the temporary behind `first`, then that behind `second`, if any."""
     for own, other in ((first, second), (second, first)):
         if is_whole_temporary(own):
-            yield Proposal.to_move(context, own, other)
+            yield Proposal.to_move(context, own, other, **details)

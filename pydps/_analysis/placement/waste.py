@@ -15,7 +15,7 @@ from pydps._analysis.ops.annotations import GETS_BUFFERS, needs_free
 from pydps._analysis.ops.effects import FREE, KILL, READ, WRITE, only_computes
 from pydps._analysis.placement.decide import Plan, starts_write
 from pydps._analysis.queries.dead_writes import chance_of_being_read
-from pydps._mlir.ops import nested_ops, terminator_of
+from pydps._mlir.ops import body, nested_ops, terminator_of
 from pydps._options import COPY_REMOVAL
 
 _UNFILLABLE = (Reason.MEMORY_SPACE, Reason.UNSUPPORTED_TYPE)
@@ -75,7 +75,7 @@ def _is_unread(plan: Plan, storage: Storage) -> bool:
         access.effect in (FREE, KILL)
         or _only_writes(plan, access)
         or (is_tensor and _only_computes_into(access.node.op, storage, plan.context.model))
-        for access in storage.accesses
+        for access in reversed(storage.accesses)  # The last is the likeliest to be a read.
     )
 
 
@@ -90,10 +90,11 @@ def _only_computes_into(op: ir.Operation, storage: Storage, model: Model) -> boo
     """Whether `op` was a tensor op with no effect but its result, which lies in `storage`."""
     if not (op.name.startswith("linalg.") and len(op.regions)) or len(op.results):
         return False
-    inner = nested_ops(op)[1:]
-    has_one_output = len(terminator_of(op.regions[0].blocks[0]).operands) == 1
-    is_into = has_one_output and model.views[op.operands[-1]].storage.root() is storage
-    return is_into and all(map(only_computes, inner))
+    return (
+        len(terminator_of(body(op)).operands) == 1
+        and model.views[op.operands[-1]].storage.root() is storage
+        and all(map(only_computes, nested_ops(op)[1:]))
+    )
 
 
 def _fill_behind(model: Model, copy: Transfer, writes: list[Access]) -> Fill | None:

@@ -11,10 +11,11 @@ from pydps._mlir.elements import DataLayout
 
 # What each dynamic size counts as in estimates and reports.
 NOMINAL_SIZE = 4
+_DEFAULT_LAYOUT = DataLayout()
 
 
 def estimated_bytes(view: View) -> int:
-    total = DataLayout().size(view.value.type.element_type) or 0
+    total = _DEFAULT_LAYOUT.size(view.value.type.element_type) or 0
     for size in view.shape:
         total *= size if isinstance(size, int) else max(estimate(size, NOMINAL_SIZE), 0)
     return total

@@ -16,14 +16,13 @@ from pydps._mlir.ops import defining_op, is_buffer, uses_of_number
 def _allocation(recorder: Recorder, node: Node) -> None:
     op = node.op
     value = op.result
-    home = home_of(value)
+    home = home_of(op)
     if home is not None:
         parent = recorder.view(home, node)
         view = add_child(recorder, node, parent, parent.subset, parent.shape, lambda layout: layout)
         view.is_reshape = view.is_same = True
         return
-    operands = list(op.operands)
-    sizes = recorder.indices.mixed(value.type.shape, operands) if operands else ()
+    sizes = recorder.indices.mixed(value.type.shape, list(op.operands)) if len(op.operands) else ()
     kind = Kind.HEAP if op.name == "memref.alloc" else Kind.STACK
     storage = recorder.storage(kind, value, node, sizes)
     storage.view.inputs = recorder.inputs(op, 0) if sizes else ()

@@ -3,6 +3,7 @@
 from bisect import insort
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from mlir import ir
 
@@ -17,7 +18,7 @@ from pydps._analysis.ops.effects import FREE, HAND_OVER, OVERWRITE, READ, USE, W
 from pydps._analysis.ops.structured import KnownMaps, Structure
 from pydps._mlir.diagnostics import Position
 from pydps._mlir.layouts import Layout
-from pydps._mlir.ops import is_buffer
+from pydps._mlir.ops import DYNAMIC, is_buffer, shape_of
 
 Reader = Callable[["Recorder", Node], None]
 
@@ -29,7 +30,10 @@ class Reading:
     declared: Declared
     locate: Callable[[ir.Location], Position | None]
     # Caches. The last is by the address of a linalg op, so it lasts only while none is erased.
-    layouts: dict[ir.Type, Layout | None] = field(default_factory=dict)
+    layout_of: Callable[[ir.Type], Layout | None] = field(default_factory=lambda: cache(Layout.of))
+    shape_of: Callable[[ir.Type], tuple[int, ...]] = field(
+        default_factory=lambda: cache(lambda type_: tuple(shape_of(type_)))
+    )
     known_maps: KnownMaps = field(default_factory=dict)
     structures: dict[int, Structure | None] = field(default_factory=dict)
 
@@ -50,22 +54,20 @@ class Recorder:
         ]
 
     def layout(self, value: ir.Value) -> Layout | None:
-        type_, known = value.type, self.reading.layouts
-        if type_ not in known:
-            known[type_] = Layout.of(type_)
-        return known[type_]
+        return self.reading.layout_of(value.type)
 
     def shape(self, value: ir.Value, sizes: Sequence[Expr | None] = ()) -> tuple[Expr, ...]:
         """The sizes in `value`'s type, or else in `sizes`, or else new unknowns."""
-        type_ = value.type
-        if not isinstance(type_, ir.MemRefType):
-            return ()
-        shape: list[Expr] = type_.shape
-        for axis, size in enumerate(shape):
-            if isinstance(size, int) and size < 0:
-                given = sizes[axis] if sizes else None
-                shape[axis] = self.model.symbols.size(value, axis) if given is None else given
-        return tuple(shape)
+        shape: tuple[Expr, ...] = self.reading.shape_of(value.type)
+        if DYNAMIC not in shape:
+            return shape
+        given = [
+            old if old != DYNAMIC else sizes[n] if sizes else None for n, old in enumerate(shape)
+        ]
+        return tuple(
+            self.model.symbols.size(value, n) if size is None else size
+            for n, size in enumerate(given)
+        )
 
     def storage(
         self, kind: Kind, value: ir.Value, place: Node, sizes: Sequence[Expr | None] = ()

@@ -14,6 +14,7 @@ from pydps._analysis.model.symbolic import Expr, Symbols, leaves_of
 from pydps._analysis.ops.annotations import (
     NEW_OUT_PARAM,
     OWNER,
+    PLACED,
     READ_ONLY,
     SCRATCH,
     SIZES,
@@ -196,7 +197,7 @@ class _Scanner(Recorder):
         name = op.name
         if reader := _READERS.get(name):
             reader(self, node)
-            if name == "memref.alloc" and self.model.views[op.result].parent is None:
+            if name == "memref.alloc" and PLACED not in op.attributes:
                 self._allocations += 1
         elif name.startswith("linalg.") and (structure := self._structure_of(node)):
             read_structured(self, node, structure)

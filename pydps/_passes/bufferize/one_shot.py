@@ -26,7 +26,6 @@ from pydps._mlir.joins import all_joins
 from pydps._mlir.ops import (
     attributes_of,
     blocks_of,
-    defining_op,
     integer,
     is_buffer,
     is_used,
@@ -41,6 +40,8 @@ from pydps._passes.edits.annotate import annotate, annotate_join, promise_free
 from pydps._passes.edits.marker import erase_unused, is_pure
 from pydps._passes.lower.global_tensors import refuse_globals_left
 from pydps._passes.run import Run
+
+_WRAPPERS = (TO_TENSOR, TO_BUFFER)
 
 
 def bufferize(run: Run) -> bool:
@@ -115,27 +116,27 @@ def _variables_hidden(module: ir.Operation) -> Iterator[None]:
 def _tidy(function: Function, users_allocations: set[ir.Value]) -> None:
     """Erase what bufferization made and does not use, and take charge of its allocations."""
 
-    def is_new_allocation(op: ir.Operation | None) -> bool:
-        return op is not None and op.name == "memref.alloc" and op.result not in users_allocations
+    ops = nested_ops(function.op)
+    new = {op.result for op in ops if op.name == "memref.alloc"} - users_allocations
+    for buffer in new:
+        promise_free(buffer)
+        _align_for_its_elements(buffer, function)
+    for op in ops:
+        if op.name == "memref.copy" and op.operands[1] in new and INTRODUCED not in op.attributes:
+            annotate(op, STARTS_WRITE)
 
     def is_erasable(op: ir.Operation) -> bool:
-        return is_pure(op) or op.name in (TO_TENSOR, TO_BUFFER) or is_new_allocation(op)
+        name = op.name
+        return op.result in new if name == "memref.alloc" else name in _WRAPPERS or is_pure(op)
 
-    unused = []
-    for op in nested_ops(function.op):
-        if is_new_allocation(op):
-            promise_free(op.result)
-            _align_for_its_elements(op, function)
-        is_one_shots_copy = op.name == "memref.copy" and INTRODUCED not in op.attributes
-        if is_one_shots_copy and is_new_allocation(defining_op(op.operands[1])):
-            annotate(op, STARTS_WRITE)
-        if is_erasable(op) and not is_used(op.result):
-            unused.append(op.result)
-    erase_unused(unused, is_erasable)
+    erase_unused(
+        (op.result for op in ops if is_erasable(op) and not is_used(op.result)), is_erasable
+    )
 
 
-def _align_for_its_elements(allocation: ir.Operation, function: Function) -> None:
+def _align_for_its_elements(buffer: ir.Value, function: Function) -> None:
     """Raise the 64 bytes of alignment that One-Shot gives, if a long vector needs more."""
-    needed = function.data_layout.needed_alignment(allocation.result.type.element_type)
+    allocation = buffer.owner.operation
+    needed = function.data_layout.needed_alignment(buffer.type.element_type)
     if needed > getattr(allocation.attributes.get("alignment"), "value", needed):
         allocation.attributes["alignment"] = integer(needed)

@@ -1,10 +1,10 @@
-"""Writes and drops the annotations that `_analysis/ops/annotations.py` describes."""
+"""Writes the annotations that `_analysis/ops/annotations.py` describes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from mlir import ir
 
-from pydps._analysis.ops.annotations import NEEDS_FREE, OWNER, REFERENCE
+from pydps._analysis.ops.annotations import MAKERS_OF_BUFFERS, NEEDS_FREE, OWNER, REFERENCE
 from pydps._mlir.joins import Join
 from pydps._mlir.ops import Builder, after_definition, defining_op, result_number, uses_of
 
@@ -12,11 +12,6 @@ from pydps._mlir.ops import Builder, after_definition, defining_op, result_numbe
 def annotate(op: ir.Operation, name: str, value: ir.Attribute | None = None) -> ir.Operation:
     op.attributes[name] = ir.UnitAttr.get() if value is None else value
     return op
-
-
-def drop_attributes(op: ir.Operation, is_dropped: Callable[[str], bool]) -> None:
-    for name in filter(is_dropped, list(op.attributes)):
-        del op.attributes[name]
 
 
 def annotate_value(builder: Builder, name: str, value: ir.Value, *others: ir.Value) -> None:
@@ -38,7 +33,7 @@ def drop_join_annotations(joins: Iterable[Join]) -> None:
 def promise_free(buffer: ir.Value) -> None:
     """Have the pass "plan frees" free `buffer`, even if its address is captured."""
     op = defining_op(buffer)
-    # A join that owns its buffer gets its frees anyway.
-    if op is not None and not len(op.regions):
+    # Any other buffer is a view, or that of a join, which frees it anyway if it owns it.
+    if op is not None and op.name in MAKERS_OF_BUFFERS:
         numbers = {*(op.attributes.get(NEEDS_FREE) or ()), result_number(buffer)}
         annotate(op, NEEDS_FREE, ir.DenseI64ArrayAttr.get(sorted(numbers)))

@@ -6,9 +6,10 @@ from itertools import islice
 from mlir import ir
 
 from pydps._analysis.model.storage import Query, Storage
+from pydps._analysis.ops.annotations import PLACED
 from pydps._analysis.ops.marks import ALLOCATIONS, DEAD, PLACE, PLACING, UNUSED, is_dead, placed_by
 from pydps._mlir.ops import DYNAMIC, Builder, address_of, blocks_of, defining_op, ops_in, uses_of
-from pydps._passes.edits.annotate import annotate, drop_attributes, promise_free
+from pydps._passes.edits.annotate import annotate, promise_free
 from pydps._passes.edits.emitter import Emitter
 
 _FINITE_REGIONS = ("scf.for", "scf.forall", "scf.if", "scf.index_switch", "scf.parallel")
@@ -48,6 +49,8 @@ class Marker:
     def mark(self, op: ir.Operation, mark: str) -> None:
         self._marked.append(annotate(op, mark))
         self.recheck(op.operands)
+        if mark in PLACING:
+            annotate(op.operands[mark == PLACE].owner.operation, PLACED)
 
     def mark_dead(self, op: ir.Operation) -> None:
         self.mark(op, DEAD)
@@ -118,6 +121,8 @@ class Marker:
             return value
         unknown = self.stand_in(ir.IndexType.get(), op)
         new = Builder.before(op).alloc(type_, [unknown] * sizes, [unknown] * symbols, name=op.name)
+        if PLACED in op.attributes:
+            annotate(new.owner.operation, PLACED)
         self.replace(op, new)
         return new
 
@@ -140,15 +145,19 @@ class Marker:
             if op is None:
                 continue
             if self._is_erasable(op):
-                if all(is_dead(use.owner.operation) for each in op.results for use in each.uses):
-                    self._erase(op)
-            elif op.name in ALLOCATIONS:
+                self._erase_if_unused(op)
+            elif PLACED in op.attributes:
                 self._drop_if_only_placed(op)
 
-    def _erase(self, op: ir.Operation) -> None:
-        for result in op.results:
-            self.release(result)
-        self.forget(op.results)
+    def _erase_if_unused(self, op: ir.Operation) -> None:
+        results, uses = list(op.results), []
+        for use in (use for result in results for use in result.uses):
+            uses.append((use.owner.operation, use.operand_number))
+            if not is_dead(uses[-1][0]):
+                return
+        for user, number in uses:
+            user.operands[number] = self.stand_in(user.operands[number].type, user)
+        self.forget(results)
         self.recheck(op.operands)
         op.erase()
 
@@ -157,6 +166,6 @@ class Marker:
         users = (use.owner.operation for use in allocation.result.uses)
         live = list(islice((user for user in users if not is_dead(user)), 2))
         if len(live) == 1 and (placed := placed_by(live[0])) and placed == allocation.result:
-            drop_attributes(live[0], PLACING.__contains__)
+            del live[0].attributes[next(mark for mark in PLACING if mark in live[0].attributes)]
             self.mark_dead(live[0])
             self.mark(allocation, UNUSED)

@@ -14,19 +14,16 @@ from pydps._passes.edits.marker import erase_unused, is_pure
 
 
 def unshare_starts(function: ir.Operation) -> None:
+    ops = [op for op in nested_ops(function) if op.name in ("linalg.fill", "tensor.empty")]
+    fills = [op for op in ops if op.name == "linalg.fill" and is_empty_tensor(op.operands[1])]
     # Fills first, since their clones share the empty tensor.
-    for name in ("linalg.fill", "tensor.empty"):
-        starts = [op for op in nested_ops(function) if op.name == name and _is_repeatable(op)]
+    for starts in (fills, [op for op in ops if op.name == "tensor.empty"]):
         erase_unused([op.result for op in starts if _clone_for_writers(op)], is_start_or_pure)
 
 
 def is_start_or_pure(op: ir.Operation) -> bool:
     """Whether `op`, on tensors, can go once its result is unused."""
     return op.name in ("linalg.fill", "tensor.dim", "tensor.empty") or is_pure(op)
-
-
-def _is_repeatable(op: ir.Operation) -> bool:
-    return op.name == "tensor.empty" or is_empty_tensor(op.operands[1])
 
 
 def _clone_for_writers(op: ir.Operation) -> bool:

@@ -26,7 +26,7 @@ from pydps._analysis.ops.annotations import (
     needs_free,
 )
 from pydps._analysis.ops.effects import WRITE
-from pydps._analysis.ops.marks import home_of
+from pydps._analysis.ops.marks import is_marked
 from pydps._analysis.placement.result_plans import ResultPlan, decide_results, dynamic_sizes
 from pydps._convention import RESULT_DIMS
 from pydps._mlir.ops import Builder, body, defining_op, rebuild, uses_of
@@ -197,12 +197,13 @@ def _skip_staging(marker: Marker, function: Function) -> None:
     for out_param in (arguments[n] for n in function.signature.arguments_with(NEW_OUT_PARAM)):
         for copy, _ in uses_of(out_param):
             staging = defining_op(copy.operands[0])
-            if staging is None or INTRODUCED not in staging.attributes or home_of(staging.result):
+            if staging is None or INTRODUCED not in staging.attributes:
                 continue
             others = [use for use in uses_of(staging.result) if use[0] != copy]
             if len(others) != 1 or staging.result.type != out_param.type:
                 continue
             filler, number = others[0]
-            if INTRODUCED in filler.attributes and number == 1 and filler.block == copy.block:
+            is_filled = INTRODUCED in filler.attributes and number == 1 and not is_marked(filler)
+            if is_filled and filler.block == copy.block:
                 copy.erase()
                 marker.replace(staging, out_param)

@@ -3,7 +3,7 @@
     %differ = arith.cmpi ne, %address_of_a, %address_of_b
     scf.if %differ { memref.dealloc %base_of_a }          =>    memref.dealloc %a
 
-That pipeline cannot tell that a call returns a new buffer. Left in, the comparison would pin both.
+That pipeline cannot tell that a call returns a new buffer. Left in, it would keep both in place.
 """
 
 from mlir import ir

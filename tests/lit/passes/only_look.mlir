@@ -1,4 +1,4 @@
-// RUN: %run-passes %s --pass='verify' > %t
+// RUN: %run-passes %s --pass='verify' --pass='scan' > %t
 // RUN: %run-passes %s --pass='record input' --pass='record kept copies' --pass='record output' | diff %t -
 // RUN: FileCheck %s --input-file=%t
 
