@@ -7,7 +7,8 @@ from statistics import geometric_mean
 
 import pydps
 from benchmarks.common import ALL_FLAGS, HERE, best_times, markdown, stock
-from pydps._check.measure import timed_call
+
+from .measure import timed_call
 
 _NETWORKS = ("mlp", "lenet", "adam_update", "dscnn_embedded", "lstm")
 _FLAGS = {

@@ -7,7 +7,8 @@ from functools import cache
 
 import pydps
 from benchmarks.common import ALL_FLAGS, CORPUS, per_network, stock
-from pydps._check.measure import memory_use
+
+from .measure import memory_use
 
 _STOCK = ("passes", "expert", "generic")
 

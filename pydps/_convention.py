@@ -12,7 +12,8 @@ from itertools import count, islice
 
 from mlir import ir
 
-from pydps._mlir.ops import DYNAMIC, as_dict, integer
+from pydps._mlir.building import integer
+from pydps._mlir.ops import DYNAMIC, as_dict
 
 RESULT = "pydps.result"
 RETURNED = "pydps.returned"
@@ -123,7 +124,7 @@ class Signature:
     ) -> Signature:
         """Give each result in `added` that out-param, and each in `reused` that argument.
 
-        A buffer is then no longer returned. A tensor is, and its destination becomes writable.
+        A buffer is then no longer returned. A tensor is, and its destination is writable and last.
         """
         numbers = range(len(self.results)) if on_tensors else self.result_numbers
         writable = {WRITABLE: ir.BoolAttr.get(True)} if on_tensors else {}
@@ -132,7 +133,8 @@ class Signature:
             held = sorted([*arguments[number].without(RESULT).results_held, numbers[result]])
             returned = ir.ArrayAttr.get(list(map(integer, held)))
             arguments[number] = arguments[number].tagged({RETURNED: returned, **writable})
-        arguments[self.next_out_param : self.next_out_param] = [
+        at = len(arguments) if on_tensors else self.next_out_param
+        arguments[at:at] = [
             out_param.tagged({RESULT: integer(numbers[result]), **writable})
             for result, out_param in added.items()
         ]

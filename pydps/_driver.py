@@ -58,7 +58,7 @@ def take_turn(run: Run, each: Pass, watcher: Watcher = nullcontext) -> bool:
         return False
     with watcher(each.name):
         try:
-            has_changed = each.apply(run)
+            changed = each.apply(run)
         except ScriptError as error:
             raise Error(error.describe(run.source.name)) from None
         except Error:
@@ -69,9 +69,9 @@ def take_turn(run: Run, each: Pass, watcher: Watcher = nullcontext) -> bool:
             ) from error
     if each.once:
         annotate(run.module, done)
-    if has_changed:
-        run.forget(each.changes)
-    return has_changed
+    if changed:
+        run.forget(each.changes, changed)
+    return bool(changed)
 
 
 @contextmanager

@@ -72,6 +72,10 @@ class Options:
         options._check_combination()
         return options
 
+    @property
+    def is_on_tensors(self) -> bool:
+        return self.emit == "tensor"
+
     def _check_combination(self) -> None:
         if self.emit not in EMIT_FORMS:
             raise Error(f"error: emit takes {', '.join(EMIT_FORMS)}, not {self.emit!r}")

@@ -5,6 +5,7 @@ live, and marks it. PDLL patterns, applied by the transform interpreter, do the 
 """
 
 from collections.abc import Callable
+from operator import attrgetter
 
 from pydps._errors import InternalError
 from pydps._options import ALLOC_TO_ARG, Options
@@ -48,63 +49,54 @@ def _always(options: Options) -> bool:
     return True
 
 
-def _on_tensors(options: Options) -> bool:
-    return options.emit == "tensor"
-
-
-def _on_buffers(options: Options) -> bool:
-    return options.emit != "tensor"
-
-
 def _with_out_params(options: Options) -> bool:
-    return _on_buffers(options) and ALLOC_TO_ARG in options.patterns
+    return not options.is_on_tensors and ALLOC_TO_ARG in options.patterns
 
 
-def _with_workspace(options: Options) -> bool:
-    return options.workspace
+_on_tensors, _with_workspace = attrgetter("is_on_tensors"), attrgetter("workspace")
 
-
+# Unless it says otherwise, a pass is wanted on buffers alone, and may change `Changes.OPS`.
 BEFORE = (
-    Pass("drop stale marks", drop_stale_marks, _always, Changes.ANYTHING),
-    Pass("user patterns", apply_user_patterns, lambda options: options.pdll, Changes.ANYTHING),
-    Pass("lower globals", lower_global_tensors, _on_buffers, Changes.ANYTHING),
-    Pass("respell temporaries", respell_temporaries, _on_buffers),
-    Pass("survey", survey_functions, _always, Changes.ANNOTATIONS),
-    Pass("unmask writes", unmask_writes, _on_buffers),
-    Pass("assign ownership", assign_ownership, _on_buffers, Changes.ANNOTATIONS),
-    Pass("settle wrapped buffers", settle_wrapped_buffers, _on_buffers),
-    Pass("lower", lower_to_linalg, _always, Changes.ANYTHING),
-    Pass("expose destinations", expose_destinations, _on_tensors, Changes.ANYTHING),
-    Pass("tensor destinations", add_tensor_destinations, _on_tensors, Changes.ANYTHING),
-    Pass("protect arguments", protect_arguments, _on_tensors),
-    Pass("respell tensor ops", respell_tensor_ops, _on_buffers, Changes.ANYTHING),
-    Pass("bufferize", bufferize, _on_buffers, Changes.ANYTHING),
-    Pass("record input", record_input, _on_buffers),
+    Pass("drop stale marks", drop_stale_marks, Changes.ANYTHING, _always),
+    Pass("user patterns", apply_user_patterns, Changes.ANYTHING, lambda options: options.pdll),
+    Pass("lower globals", lower_global_tensors, Changes.ANYTHING),
+    Pass("respell temporaries", respell_temporaries),
+    Pass("survey", survey_functions, Changes.ANNOTATIONS, _always),
+    Pass("unmask writes", unmask_writes),
+    Pass("assign ownership", assign_ownership, Changes.ANNOTATIONS),
+    Pass("settle wrapped buffers", settle_wrapped_buffers),
+    Pass("lower", lower_to_linalg, Changes.ANYTHING, _always),
+    Pass("expose destinations", expose_destinations, Changes.ANYTHING, _on_tensors),
+    Pass("tensor destinations", add_tensor_destinations, Changes.ANYTHING, _on_tensors),
+    Pass("protect arguments", protect_arguments, is_wanted=_on_tensors),
+    Pass("respell tensor ops", respell_tensor_ops, Changes.ANYTHING),
+    Pass("bufferize", bufferize, Changes.ANYTHING),
+    Pass("record input", record_input),
 )
 # After any pass that changes the IR the loop starts again, so each sees those above it settled.
 LOOP = (
-    Pass("scan", scan_functions, _on_buffers),
-    Pass("decide free guards", decide_free_guards, _on_buffers),
-    Pass("add out-params", add_out_params, _with_out_params, once=True),
-    Pass("resolve joins", resolve_joins, _on_buffers),
-    Pass("place allocations", place_allocations, _on_buffers),
-    Pass("remove waste", remove_waste, _on_buffers),
-    Pass("split for placement", split_for_placement, _on_buffers),
-    Pass("release owners", release_owners, _on_buffers),
+    Pass("scan", scan_functions),
+    Pass("decide free guards", decide_free_guards),
+    Pass("add out-params", add_out_params, is_wanted=_with_out_params, once=True),
+    Pass("resolve joins", resolve_joins),
+    Pass("place allocations", place_allocations),
+    Pass("remove waste", remove_waste),
+    Pass("split for placement", split_for_placement),
+    Pass("release owners", release_owners),
     # A size may have become provable. If a second run would find that, this one must.
-    Pass("add late out-params", add_out_params, _with_out_params),
-    Pass("narrow scratch arguments", narrow_scratch_arguments, _on_buffers),
-    Pass("split for workspace", split_for_workspace, _with_workspace, once=True),
-    Pass("delay initializers", delay_initializers, _with_workspace, once=True),
+    Pass("add late out-params", add_out_params, is_wanted=_with_out_params),
+    Pass("narrow scratch arguments", narrow_scratch_arguments),
+    Pass("split for workspace", split_for_workspace, is_wanted=_with_workspace, once=True),
+    Pass("delay initializers", delay_initializers, is_wanted=_with_workspace, once=True),
 )
 AFTER = (
-    Pass("record kept copies", record_kept_copies, _on_buffers),
-    Pass("plan workspace", add_workspaces, _with_workspace),
-    Pass("record output", record_output, _on_buffers),
-    Pass("plan frees", plan_frees, _on_buffers),
-    Pass("apply patterns", apply_marks, lambda options: options.emit == "memref", Changes.ANYTHING),
-    Pass("drop annotations", drop_annotations, _always),
-    Pass("verify", verify, _always),
+    Pass("record kept copies", record_kept_copies),
+    Pass("plan workspace", add_workspaces, is_wanted=_with_workspace),
+    Pass("record output", record_output),
+    Pass("plan frees", plan_frees),
+    Pass("apply patterns", apply_marks, Changes.ANYTHING, lambda options: options.emit == "memref"),
+    Pass("drop annotations", drop_annotations, is_wanted=_always),
+    Pass("verify", verify, is_wanted=_always),
 )
 _MAX_ROUNDS = 2000
 
@@ -113,7 +105,11 @@ def run_pipeline(take_turn: Callable[[Pass], bool]) -> None:
     """`take_turn` runs a pass if it is due, and says whether it changed the IR."""
     for each in BEFORE:
         take_turn(each)
-    if all(any(map(take_turn, LOOP)) for _ in range(_MAX_ROUNDS)):
-        raise InternalError(f"error: the rewrites did not settle in {_MAX_ROUNDS} rounds")
+    rounds = 0
+    while changer := next(filter(take_turn, LOOP), None):
+        if (rounds := rounds + 1) == _MAX_ROUNDS:
+            raise InternalError(
+                f"error: the pass '{changer.name}' did not settle in {rounds} rounds"
+            )
     for each in AFTER:
         take_turn(each)

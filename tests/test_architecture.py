@@ -10,6 +10,7 @@ from fuzz.programs import FAMILIES, generate
 from passes import PASSES
 
 import pydps
+from pydps._analysis.ops.marks import is_marked
 from pydps._analysis.placement.join_plans import plan_joins
 from pydps._analysis.placement.legality import judge
 from pydps._analysis.placement.proposal import proposals_for
@@ -80,15 +81,17 @@ def test_the_conditions_only_answer(program):
 
 
 @each_program
-def test_no_model_outlives_a_pass_that_changes_an_op(program):
-    def ops_of(module):
-        return [(address_of(op), list(op.operands)) for op in nested_ops(module)]
+def test_no_model_outlives_a_change_to_its_function(program):
+    def ops_of(root):
+        return [(address_of(op), list(op.operands), is_marked(op)) for op in nested_ops(root)]
 
     def turn(run, each):
-        before, models = ops_of(run.module), run.program.models if each in LOOP else None
+        if each not in LOOP:
+            return take_turn(run, each)
+        before = {model: ops_of(function.op) for function, model in run.program.models.items()}
         has_changed = take_turn(run, each)
-        assert has_changed or ops_of(run.module) == before, each.name
-        assert not models or (run.program.models is not models) == has_changed, each.name
+        for function, model in run.program.models.items():
+            assert model not in before or before[model] == ops_of(function.op), each.name
         return has_changed
 
     watch(program, turn)

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner, Result
 
 import pydps
-from pydps._check.measure import memory_use, timed_call
+from benchmarks.measure import memory_use, timed_call
 from pydps._cli.check import check as check_command
 
 M = "memref<4xf32>"

@@ -1,4 +1,10 @@
-"""Each safety condition has a program in witnesses/ that is rewritten wrongly without it."""
+"""Each safety condition has a program in witnesses/ that is rewritten wrongly without it.
+
+A witness may have a line `// flags: ...`. If no run can show the fault, it has one of these:
+
+    // visible only in the IR                 its one copy goes without the condition
+    // without it, the output has: TEXT
+"""
 
 import re
 from pathlib import Path

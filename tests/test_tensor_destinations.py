@@ -8,7 +8,8 @@ from mlir.passmanager import PassManager
 
 import pydps
 from pydps._frontends.source import new_context
-from pydps._mlir.ops import Builder, defining_op, nested_ops
+from pydps._mlir.building import Builder
+from pydps._mlir.ops import defining_op, nested_ops
 
 ROOT = Path(__file__).parent.parent
 LIT = ROOT / "tests" / "lit"
@@ -84,3 +85,11 @@ def test_the_size_functions_name_must_be_free():
     """
     with pytest.raises(pydps.Error, match=":3:5: error: pydps needs the name @f_result_dims"):
         converted(program)
+
+
+def test_a_size_may_be_a_long_chain_of_ops():
+    sums = "".join(f"%n{n + 1} = arith.addi %n{n}, %n0 : index\n" for n in range(1500))
+    program = f"""func.func @f(%n0: index) -> tensor<?xf32> {{ {sums}
+      %t = tensor.empty(%n1500) : tensor<?xf32>
+      return %t : tensor<?xf32> }}"""
+    assert str(converted(program)).partition("@f_result_dims")[2].count("arith.addi") == 1500

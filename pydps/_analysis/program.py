@@ -1,7 +1,8 @@
 """A module under analysis: its functions, and their models in the order that calls demand."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from functools import cached_property
 
 from mlir import ir
 
@@ -15,6 +16,7 @@ from pydps._analysis.scan.scanner import scan
 from pydps._analysis.scan.summarize import empty_summary, summarize, widened
 from pydps._graphs import post_order
 from pydps._mlir.ops import address_of, nested_ops
+from pydps._options import Options
 
 # After so many rounds, a recursive function's result sizes count as unknown.
 _PATIENCE = 4
@@ -23,26 +25,30 @@ _PATIENCE = 4
 class Program:
     """A module's functions and their models, each worked out from the IR when first asked for."""
 
-    def __init__(self, module: ir.Operation, reading: Reading, args_may_alias: bool) -> None:
-        self.module, self._reading, self._args_may_alias = module, reading, args_may_alias
+    def __init__(self, module: ir.Operation, reading: Reading, options: Options) -> None:
+        self.module, self._reading, self._args_may_alias = module, reading, options.args_may_alias
         self._ops: dict[int, list[ir.Operation]] = {}
-        self.forget_models()
-        self.functions = find_functions(module, self._ops_in)
+        self._scanned: dict[Function, Model] = {}
+        self.summaries: dict[Function, Summary] = {}
+        self.functions = find_functions(module, self._ops_in, anywhere=options.is_on_tensors)
         self.groups = call_groups(self.functions)
         self.defined = [function for function in self.functions if function.has_body]
         self.callees_first = [function for group in reversed(self.groups) for function in group]
+        self.forget_models(())
 
     def forget_ops(self) -> None:
         self._ops = {}
 
-    def forget_models(self) -> None:
+    def forget_models(self, changed: Iterable[Function]) -> None:
+        """Drop the models of these functions and of their callers, which rest on them."""
+        for function in self.and_their_callers(changed):
+            self._scanned.pop(function, None)
         self._models: dict[Function, Model] | None = None
         # Atoms name IR values, and an erased value's address may be used again.
         self._symbols = Symbols()
-        self.summaries: dict[Function, Summary] = {}
 
     def ops_of(self, function: Function) -> list[ir.Operation]:
-        """The ops that `function` had when the IR last changed hands, in the order of the text."""
+        """The ops that `function` had before this pass, in order. Some may be marked."""
         return self._ops_in(function.op)
 
     def _ops_in(self, function: ir.Operation) -> list[ir.Operation]:
@@ -50,6 +56,18 @@ class Program:
         if address not in self._ops:
             self._ops[address] = nested_ops(function)
         return self._ops[address]
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[int, str], Function]:
+        return {(address_of(each.op.parent), each.name): each for each in self.functions}
+
+    def callee_of(self, op: ir.Operation) -> Function | None:
+        """The function that `op` calls, wherever `op` is, or None unless it is a direct call."""
+        holder, callee = op.parent if op.name == "func.call" else None, None
+        while holder is not None and callee is None:
+            callee = self._by_place.get((address_of(holder), op.attributes["callee"].value))
+            holder = holder.parent
+        return callee
 
     def and_their_callers(self, functions: Iterable[Function]) -> set[Function]:
         """These, and all functions from which calls lead to one of them."""
@@ -66,30 +84,31 @@ class Program:
     def models(self) -> dict[Function, Model]:
         """The model of each function, callers first, with what the calls say of each other."""
         if self._models is None:
-            models = {f: m for group in reversed(self.groups) for f, m in self._scan_group(group)}
+            for group in reversed(self.groups):
+                if group[0] not in self._scanned:
+                    self._scan_group(group)
+            self._models = {f: self._scanned[f] for group in self.groups for f in group}
+            for model in self._models.values():
+                model.overlaps, model.repeating = {}, set()
             for group in self.groups:
-                self._tell_callees([models[function] for function in group], models)
-            self._models = {f: models[f] for group in self.groups for f in group}
+                self._tell_callees([self._scanned[function] for function in group])
         return self._models
 
-    def _scan_group(self, group: list[Function]) -> list[tuple[Function, Model]]:
+    def _scan_group(self, group: list[Function]) -> None:
         """Functions that call each other are scanned until their summaries stop changing."""
         self.summaries.update((function, empty_summary(function)) for function in group)
-        rounds = 0
-        while True:
-            rounds += 1
-            models, is_stable = [], True
+        rounds, is_stable = 0, False
+        while not is_stable:
+            rounds, is_stable = rounds + 1, True
             for function in group:
-                models.append((function, model := self.scan(function)))
+                model = self._scanned[function] = self.scan(function)
                 summary, previous = summarize(model), model.summary
                 if function.is_recursive:
                     summary = widened(summary, previous, rounds > _PATIENCE + len(group))
                     is_stable &= summary == previous
                 self.summaries[function] = summary
-            if is_stable:
-                return models
 
-    def _tell_callees(self, group: list[Model], models: Mapping[Function, Model]) -> None:
+    def _tell_callees(self, group: list[Model]) -> None:
         """Record in each callee's model what the calls in `group` make overlap."""
         callers = [(model, Overlaps(model, self._args_may_alias)) for model in group if model.calls]
         is_news = True
@@ -97,7 +116,7 @@ class Program:
             is_news = False
             for model, overlaps in callers:
                 for site in model.calls:
-                    callee = models[site.callee]
+                    callee = self._scanned[site.callee]
                     repeating = overlaps.repeating_at(site) - callee.repeating
                     pairs = {
                         pair: overlap

@@ -6,7 +6,7 @@ from pydps._check.editing import create
 from pydps._check.symbols import nested_ops, symbol_of
 from pydps._check.tensor_ops import buffer_type, copy_of, store_in, tensor_of
 from pydps._check.verdicts import CannotRun
-from pydps._mlir.ops import replace_op
+from pydps._mlir.building import replace_op
 
 _LOADS = ("ml_program.global_load", "ml_program.global_load_const")
 

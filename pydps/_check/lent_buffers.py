@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mlir import ir
 
 from pydps._check.tensor_ops import buffer_of, copy_of, is_tensor, store_in
-from pydps._mlir.ops import after
+from pydps._mlir.building import after
 
 _MATERIALIZE = "bufferization.materialize_in_destination"
 _VIEWS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape", "tensor.extract_slice")

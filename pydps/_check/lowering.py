@@ -5,7 +5,7 @@ from mlir import ir
 from pydps._check.editing import at, cannot_lower, create, run_passes
 from pydps._check.symbols import nested_ops
 from pydps._check.verdicts import CannotRun
-from pydps._mlir.ops import replace_op
+from pydps._mlir.building import replace_op
 
 # A pass in these tables runs only if the name of some op starts with its key.
 _TO_LOOPS = {

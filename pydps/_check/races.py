@@ -13,7 +13,7 @@ from mlir import ir
 from pydps._check.editing import at, create
 from pydps._check.hooks import address_of, call_hook, define_hook, element_bytes
 from pydps._check.symbols import nested_ops
-from pydps._mlir.ops import after
+from pydps._mlir.building import after
 
 # Which operand is the buffer. Its indices follow it.
 BUFFER_OPERANDS = {

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from mlir import ir
 
 from pydps._errors import Error
-from pydps._mlir.ops import body, ops_in
+from pydps._mlir import ops
+from pydps._mlir.ops import as_dict, body, ops_in
 
 RESULT_DIMS = "_result_dims"
 WORKSPACE_SIZE = "_workspace_size"
@@ -32,10 +33,7 @@ class Function:
     def argument_attributes(self) -> list[dict[str, ir.Attribute]]:
         if "arg_attrs" not in self.op.attributes:
             return [{} for _ in self.arguments]
-        return [
-            {named.name: named.attr for named in ir.DictAttr(attributes)}
-            for attributes in self.op.attributes["arg_attrs"]
-        ]
+        return list(map(as_dict, self.op.attributes["arg_attrs"]))
 
     @property
     def arguments(self) -> list[ir.BlockArgument]:
@@ -52,14 +50,7 @@ def has_body(function: ir.Operation) -> bool:
 
 def nested_ops(root: ir.Operation) -> list[tuple[str, ir.Operation]]:
     """Every op in `root`, with its name."""
-    found = []
-
-    def collect(op: ir.Operation) -> ir.WalkResult:
-        found.append((op.name, op))
-        return ir.WalkResult.ADVANCE
-
-    root.walk(collect)
-    return found
+    return [(op.name, op) for op in ops.nested_ops(root)]
 
 
 def find_functions(module: ir.Module) -> dict[str, Function]:

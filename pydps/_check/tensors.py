@@ -20,7 +20,7 @@ from pydps._check.tensor_ops import (
     store_in,
     tensor_of,
 )
-from pydps._mlir.ops import after, replace_op
+from pydps._mlir.building import after, replace_op
 
 _TOSA = (
     "func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,"

@@ -39,16 +39,13 @@ class MlirStyleCommand(click.Command):
 
 def rewrite_flags(command: Command) -> Command:
     """Add the flags to a click command, which receives them as `pydps.optimize` keywords."""
-    flags = [
-        click.option(
-            "--patterns", metavar="LIST", help=f"The rewrites. Default: {','.join(PATTERNS)}."
-        ),
-        *(click.option(name, is_flag=True, help=text) for name, text in _SWITCHES.items()),
-        *(
-            click.option(name, multiple=True, metavar=metavar, help=text)
-            for name, (metavar, text) in _LISTS.items()
-        ),
-    ]
-    for flag in reversed(flags):
-        command = flag(command)
+    for name, (metavar, text) in reversed(_LISTS.items()):
+        command = click.option(name, multiple=True, metavar=metavar, help=text)(command)
+    text = f"The rewrites. Default: {','.join(PATTERNS)}."
+    return click.option("--patterns", metavar="LIST", help=text)(with_switches(_SWITCHES, command))
+
+
+def with_switches(helps: dict[str, str], command: Command) -> Command:
+    for name, text in reversed(helps.items()):
+        command = click.option(name, is_flag=True, help=text)(command)
     return command

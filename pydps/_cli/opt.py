@@ -1,11 +1,12 @@
 """`pydps-opt`, which is also `pydps opt`."""
 
 import sys
+from functools import partial
 from typing import Any
 
 import click
 
-from pydps._cli.flags import MlirStyleCommand, rewrite_flags
+from pydps._cli.flags import MlirStyleCommand, rewrite_flags, with_switches
 from pydps._cli.start_up import load_bare_bindings, prepare_scripts
 from pydps._cli.supervise import supervised
 from pydps._options import EMIT_FORMS, Options
@@ -20,12 +21,6 @@ _SWITCHES = {
     "--mlir-print-ir-after-all": "Print the IR after each pass that changes it, on stderr.",
     "--mlir-timing": "Print the time of each pass, on stderr.",
 }
-
-
-def _switches(command: Any) -> Any:
-    for name, text in reversed(_SWITCHES.items()):
-        command = click.option(name, is_flag=True, help=text)(command)
-    return command
 
 
 @click.command(cls=MlirStyleCommand, context_settings={"help_option_names": ["-h", "--help"]})
@@ -44,7 +39,7 @@ def _switches(command: Any) -> Any:
     help="Say why each copy and allocation stays. With =all, also what was removed.",
 )
 @click.option("--json", "json_path", metavar="FILE", help="Write the whole report as JSON.")
-@_switches
+@partial(with_switches, _SWITCHES)
 @click.version_option(__version__, prog_name="pydps-opt")
 def opt(**settings: Any) -> None:
     """Turn the functions in FILE into destination-passing style, without needless copies.

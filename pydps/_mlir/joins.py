@@ -11,13 +11,12 @@ from typing import NamedTuple
 
 from mlir import ir
 
+from pydps._mlir.building import Builder, rebuild
 from pydps._mlir.ops import (
-    Builder,
     address_of,
     argument_number,
     blocks_of,
     defining_op,
-    rebuild,
     result_number,
     segment_starts,
     terminator_of,

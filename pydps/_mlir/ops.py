@@ -1,4 +1,4 @@
-"""Reading and building ops through the generic API.
+"""Reads ops, values and types through the generic API.
 
 An `OpView` may shadow `name` or `operands` with one of its op's own accessors, so everything here
 takes and returns plain `Operation`s.
@@ -7,7 +7,6 @@ takes and returns plain `Operation`s.
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from mlir import ir
 
@@ -69,18 +68,6 @@ def nested_ops(root: ir.Operation) -> list[ir.Operation]:
 
     root.walk(visit, ir.WalkOrder.PRE_ORDER)
     return found
-
-
-def has_op(root: ir.Operation, is_wanted: Callable[[ir.Operation], bool]) -> bool:
-    """Unlike a search of `nested_ops`, this stops at the first."""
-    found = []
-
-    def visit(op: ir.Operation) -> ir.WalkResult:
-        found.append(is_wanted(op))
-        return ir.WalkResult.INTERRUPT if found[-1] else _ADVANCE
-
-    root.walk(visit)
-    return found[-1]
 
 
 def modules_in(module: ir.Operation) -> list[ir.Operation]:
@@ -167,6 +154,13 @@ def constant_of(value: ir.Value) -> int | None:
     return int(op.attributes["value"].value) if op is not None and is_constant else None
 
 
+def enclosing(op: ir.Operation, *names: str) -> ir.Operation | None:
+    """`op` or the nearest op around it that has one of these names."""
+    while op is not None and op.name not in names:
+        op = op.parent
+    return op
+
+
 def outermost(op: ir.Operation) -> ir.Operation:
     """`op`, or the op around it if no other op may stand in that region."""
     is_enclosed = op.parent.name in ("scf.forall.in_parallel", "vector.mask")
@@ -179,138 +173,3 @@ def segment_starts(op: ir.Operation) -> list[int]:
     for size in op.attributes["operandSegmentSizes"]:
         starts.append(starts[-1] + size)
     return starts
-
-
-def after(op: ir.Operation) -> ir.InsertionPoint:
-    return ir.InsertionPoint.after(op)
-
-
-def after_definition(value: ir.Value) -> ir.InsertionPoint:
-    op = defining_op(value)
-    return ir.InsertionPoint.at_block_begin(value.owner) if op is None else after(op)
-
-
-def integer(number: int) -> ir.Attribute:
-    return ir.IntegerAttr.get(ir.IntegerType.get_signless(64), number)
-
-
-class Builder:
-    """Creates ops, in order, at one place and with one source location."""
-
-    def __init__(self, point: ir.InsertionPoint, location: ir.Location) -> None:
-        self._point = point
-        self._location = location
-
-    @staticmethod
-    def before(op: ir.Operation) -> Builder:
-        return Builder(ir.InsertionPoint(op), op.location)
-
-    @staticmethod
-    def after(op: ir.Operation) -> Builder:
-        return Builder(after(op), op.location)
-
-    def op(
-        self,
-        name: str,
-        operands: Sequence[ir.Value] = (),
-        results: Sequence[ir.Type] = (),
-        attributes: Mapping[str, ir.Attribute] | None = None,
-        *,
-        regions: int = 0,
-        successors: Sequence[ir.Block] | None = None,
-    ) -> ir.Operation:
-        return ir.Operation.create(
-            name,
-            results=list(results),
-            operands=list(operands),
-            attributes=dict(attributes or {}),
-            successors=successors,
-            regions=regions,
-            loc=self._location,
-            ip=self._point,
-        ).operation
-
-    def value(
-        self, name: str, operands: Sequence[ir.Value], result: ir.Type, **attributes: ir.Attribute
-    ) -> ir.Value:
-        return self.op(name, operands, [result], attributes).result
-
-    def clone(self, op: ir.Operation) -> ir.Operation:
-        return op.clone(self._point).operation
-
-    def index(self, number: int) -> ir.Value:
-        index = ir.IndexType.get()
-        return self.value("arith.constant", [], index, value=ir.IntegerAttr.get(index, number))
-
-    def all_of(self, comparisons: Iterable[tuple[ir.Value, int, ir.Value]]) -> ir.Value:
-        """Whether each holds. The number between its two sides is a predicate of `arith.cmpi`."""
-        bit = ir.IntegerType.get_signless(1)
-        result = self.value("arith.constant", [], bit, value=ir.BoolAttr.get(True))
-        for left, predicate, right in comparisons:
-            holds = self.value("arith.cmpi", [left, right], bit, predicate=integer(predicate))
-            result = self.value("arith.andi", [result, holds], bit)
-        return result
-
-    def dim(self, shaped: ir.Value, axis: int) -> ir.Value:
-        name = "tensor.dim" if is_tensor(shaped.type) else "memref.dim"
-        return self.value(name, [shaped, self.index(axis)], ir.IndexType.get())
-
-    def dynamic_sizes(self, shaped: ir.Value, like: ir.Type | None = None) -> list[ir.Value]:
-        """The size of `shaped` along each axis that `like`, or else its own type, leaves open."""
-        shape = (like or shaped.type).shape
-        return [self.dim(shaped, axis) for axis, size in enumerate(shape) if size == DYNAMIC]
-
-    def alloc(
-        self,
-        type_: ir.Type,
-        sizes: Sequence[ir.Value] = (),
-        symbols: Sequence[ir.Value] = (),
-        *,
-        name: str = "memref.alloc",
-        **attributes: ir.Attribute,
-    ) -> ir.Value:
-        attributes["operandSegmentSizes"] = ir.DenseI32ArrayAttr.get([len(sizes), len(symbols)])
-        return self.value(name, [*sizes, *symbols], type_, **attributes)
-
-    def copy(self, source: ir.Value, target: ir.Value) -> ir.Operation:
-        return self.op("memref.copy", [source, target])
-
-    def dealloc(self, buffer: ir.Value) -> ir.Operation:
-        return self.op("memref.dealloc", [buffer])
-
-    def placeholder(self, type_: ir.Type, *operands: ir.Value) -> ir.Operation:
-        return self.op(PLACEHOLDER, operands, [type_])
-
-    def cast(self, buffer: ir.Value, type_: ir.Type) -> ir.Value:
-        return buffer if buffer.type == type_ else self.value("memref.cast", [buffer], type_)
-
-
-def replace_op(op: ir.Operation, value: ir.Value) -> None:
-    """Replace the one result of `op` by `value`, and erase `op`."""
-    op.result.replace_all_uses_with(value)
-    op.erase()
-
-
-def rebuild(
-    op: ir.Operation,
-    operands: Sequence[ir.Value],
-    kept_results: Iterable[int],
-    **changed_attributes: ir.Attribute,
-) -> ir.Operation:
-    """Replace `op` by one with other operands and fewer results. Its regions move over."""
-    results = [op.results[index] for index in kept_results]
-    new = Builder.before(op).op(
-        op.name,
-        operands,
-        [result.type for result in results],
-        attributes_of(op) | changed_attributes,
-        regions=len(op.regions),
-        successors=list(op.successors) or None,
-    )
-    for old_region, new_region in zip(op.regions, new.regions, strict=True):
-        for block in list(old_region.blocks):
-            block.append_to(new_region)
-    for old_result, new_result in zip(results, new.results, strict=True):
-        old_result.replace_all_uses_with(new_result)
-    op.erase()
-    return new

@@ -9,7 +9,7 @@ from pydps._analysis.ops.annotations import MAKERS_OF_BUFFERS, PREFIX, SIZES, is
 from pydps._analysis.ops.marks import MARKS, is_marked
 from pydps._convention import Parameter, Signature
 from pydps._errors import InternalError
-from pydps._mlir.ops import PLACEHOLDER, has_op, modules_in, nested_ops
+from pydps._mlir.ops import PLACEHOLDER, modules_in, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._passes.edits.marker import erase_unused, is_pure
@@ -82,7 +82,7 @@ def _drop(ops: Iterable[ir.Operation], is_dropped: Callable[[str], bool]) -> boo
 
 def apply_marks(run: Run) -> bool:
     """Have the PDLL patterns carry out what the passes before have proved."""
-    if has_marks := has_op(run.module, is_marked):
+    if has_marks := any(map(is_marked, nested_ops(run.module))):
         run_script(Script("apply_marked", patterns=run.options.patterns), run.module)
     return has_marks
 

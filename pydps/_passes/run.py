@@ -1,6 +1,6 @@
 """What a pass is, and what it is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mlir import ir
 
+from pydps._analysis.model.call_graph import Function
 from pydps._analysis.ops.declared import Declared, read_declared
 from pydps._analysis.placement.decide import Plan, decide
 from pydps._analysis.program import Program
@@ -18,12 +19,15 @@ from pydps._mlir.diagnostics import format_diagnostic
 from pydps._options import Options
 from pydps._report.journal import Journal
 
+# Whether a pass has changed the IR, or else the only functions that it has changed.
+Changed = bool | Collection[Function]
+
 
 class Changes(Enum):
     """What a pass may change, and so what has to be worked out again after it."""
 
     ANNOTATIONS = auto()
-    OPS = auto()
+    OPS = auto()  # It may also add, move, mark or erase ops.
     ANYTHING = auto()  # It may also erase a call, a symbol or a linalg op.
 
 
@@ -50,7 +54,7 @@ class Run:
     def program(self) -> Program:
         if self._program is None:
             reading = Reading(self._declared, self.source.locate)
-            self._program = Program(self.module, reading, self.options.args_may_alias)
+            self._program = Program(self.module, reading, self.options)
         return self._program
 
     @property
@@ -63,16 +67,16 @@ class Run:
     @property
     def settled_plans(self) -> list[Plan]:
         """The plans that place nothing, and whose models therefore still describe the IR."""
-        return [plan for plan in self.plans if not plan]
+        return [plan for plan in self.plans if not plan.changes_anything]
 
-    def forget(self, changes: Changes) -> None:
+    def forget(self, changes: Changes, changed: Changed = True) -> None:
         self._plans = None
         if changes is Changes.ANYTHING:
             self._program = None
-        elif self._program:
-            self._program.forget_models()
+        elif program := self._program:
+            program.forget_models(program.defined if isinstance(changed, bool) else changed)
             if changes is Changes.OPS:
-                self._program.forget_ops()
+                program.forget_ops()
 
     def error(self, op: ir.Operation, message: str) -> Error:
         return Error(format_diagnostic(self.source.locate(op.location), "error", message))
@@ -80,9 +84,8 @@ class Run:
 
 class Pass(NamedTuple):
     name: str
-    # Returns whether it has changed the IR.
-    apply: Callable[[Run], bool]
-    is_wanted: Callable[[Options], object]
+    apply: Callable[[Run], Changed]
     changes: Changes = Changes.OPS
+    is_wanted: Callable[[Options], object] = lambda options: not options.is_on_tensors
     # In the loop, it gets only one turn.
     once: bool = False

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from math import prod
-from typing import Literal
+from typing import Any, Literal
 
 from mlir import ir
 
@@ -110,14 +110,7 @@ class Decisions:
         sizes = [NOMINAL_SIZE if size < 0 else size for size in shape_of(type_)]
         size = prod(sizes) * (DataLayout.at(op).size(type_.element_type) or 0)
         subject = "", self._locate(op.location), str(type_), size
-        return Decision(
-            _TRAFFIC[op.name],
-            False,
-            *subject,
-            reason=reason.code,
-            message=reason.message,
-            remedy=reason.remedy,
-        )
+        return Decision(_TRAFFIC[op.name], False, *subject, **_texts_of(reason))
 
     def _why_allocated(self, model: Model, storage: Storage) -> Refusal:
         refusal = workspace_refusal(model, storage) or Refusal(Reason.INTERMEDIATE)
@@ -149,17 +142,11 @@ class Decisions:
         self, kind: Literal["alloc", "copy"], model: Model, node: Node, view: View, refusal: Refusal
     ) -> Decision:
         reason, blocker = refusal
-        has_blocker = blocker is not None and blocker.op is not None and reason.at_blocker
-        return Decision(
-            kind,
-            False,
-            *self._subject(model, node, view),
-            reason=reason.code,
-            message=reason.message,
-            blocker=self._locate(blocker.op.location) if blocker and has_blocker else None,
-            blocker_message=reason.at_blocker if has_blocker else "",
-            remedy=reason.remedy,
-        )
+        decision = Decision(kind, False, *self._subject(model, node, view), **_texts_of(reason))
+        if blocker is None or blocker.op is None or not reason.at_blocker:
+            return decision
+        position = self._locate(blocker.op.location)
+        return replace(decision, blocker=position, blocker_message=reason.at_blocker)
 
     def _subject(
         self, model: Model, node: Node, view: View
@@ -171,6 +158,10 @@ class Decisions:
             self._type_name(view.value.type),
             estimated_bytes(view),
         )
+
+
+def _texts_of(reason: Reason) -> dict[str, Any]:
+    return {"reason": reason.code, "message": reason.message, "remedy": reason.remedy}
 
 
 def _donation_for(model: Model, copy: Transfer) -> str | None:

@@ -14,6 +14,7 @@ from pydps._convention import RESULT, RESULT_DIMS, Signature
 from pydps._graphs import components
 from pydps._mlir.elements import DataLayout
 from pydps._mlir.ops import (
+    address_of,
     argument_number,
     blocks_of,
     body,
@@ -102,22 +103,33 @@ class Function:
 
 
 def find_functions(
-    module: ir.Operation, ops_in_function: Callable[[ir.Operation], list[ir.Operation]]
+    module: ir.Operation, ops_of: Callable[[ir.Operation], list[ir.Operation]], *, anywhere: bool
 ) -> list[Function]:
-    """Every `func.func` of `module` and of the modules in it, in the order of the text."""
-    tables = [symbols_of(each) for each in modules_in(module)]
-    mentioning = [*modules_in(module), *ops_outside_functions(module)]
-    graphs: list[dict[str, list[str]]] = []
-    for symbols in tables:
-        graphs.append({name: [] for name, op in symbols.items() if op.name == "func.func"})
-        for caller, callees in graphs[-1].items():
-            for op in ops_in_function(symbols[caller]):
+    """Every `func.func` of `module` and of the modules in it, in the order of the text.
+
+    `anywhere` adds those in other ops, and lets an op outside any function call one directly. That
+    is safe only on tensors, where no effect of a call has to be known.
+    """
+    holders = modules_in(module)
+    mentioning = [*holders, *ops_outside_functions(module)]
+    if anywhere:
+        ops = nested_ops(module)
+        parents = (op.parent.operation for op in ops if op.name == "func.func")
+        holders = list({address_of(op): op for op in (*holders, *parents)}.values())
+        mentioning = [op for op in ops if op.name != "func.call"]
+    tables = list(map(symbols_of, holders))
+    graphs = [{n: list[str]() for n, op in t.items() if op.name == "func.func"} for t in tables]
+    for symbols, graph in zip(tables, graphs, strict=True):
+        for caller, callees in graph.items():
+            for op in ops_of(symbols[caller]):
                 name = op.name
-                if name == "func.call" and op.attributes["callee"].value in graphs[-1]:
+                if name == "func.call" and op.attributes["callee"].value in graph:
                     callees.append(op.attributes["callee"].value)
-                elif not name.startswith(_SYMBOL_FREE):
+                elif not (anywhere or name.startswith(_SYMBOL_FREE)):
                     mentioning.append(op)
-    mentioned = {name for op in mentioning for name in symbols_named_by(op)}
+    mentioned = {
+        name for op in mentioning for name in symbols_named_by(op, with_tables=not anywhere)
+    }
     return [f for each in zip(tables, graphs, strict=True) for f in _linked(*each, mentioned)]
 
 
@@ -154,7 +166,7 @@ def ops_outside_functions(module: ir.Operation) -> list[ir.Operation]:
 
 
 def symbols_of(module: ir.Operation) -> dict[str, ir.Operation]:
-    members = ops_in(module.regions[0].blocks[0])
+    members = (op for block in blocks_of(module) for op in ops_in(block))
     return {_symbol_name(op): op for op in members if "sym_name" in op.attributes}
 
 
@@ -163,15 +175,15 @@ def _symbol_name(op: ir.Operation) -> str:
     return str(getattr(name, "value", name))
 
 
-def symbols_named_by(op: ir.Operation) -> list[str]:
-    """Every symbol that an attribute of `op` refers to."""
+def symbols_named_by(op: ir.Operation, *, with_tables: bool = True) -> list[str]:
+    """Every symbol that an attribute of `op` refers to. In `@a::@b`, `a` is a table."""
     names: list[str] = []
     pending = [] if op.name == "memref.global" else list(op.attributes.values())
     for attribute in pending:
         if isinstance(attribute, ir.FlatSymbolRefAttr):
             names.append(attribute.value)
         elif isinstance(attribute, ir.SymbolRefAttr):
-            names += attribute.value
+            names += attribute.value[0 if with_tables else -1 :]
         elif isinstance(attribute, ir.ArrayAttr):
             pending += attribute
         elif isinstance(attribute, ir.DictAttr):

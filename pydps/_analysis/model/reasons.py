@@ -9,7 +9,7 @@ _NOTHING = "nothing can; the program needs it"
 
 
 class Reason(Enum):
-    """What is the matter, what to say at the op that blocks it, and what would help."""
+    """Each is three texts: what is the matter, a note at the op in the way, and what would help."""
 
     NO_TEMPORARY = (
         "neither side is a whole temporary, so neither can move into the other",

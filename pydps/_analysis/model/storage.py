@@ -113,9 +113,9 @@ class Storage:
     # For an alias that is a `memref.transpose`: the source axis behind each of its own.
     permutation: Sequence[int] | None = None
     is_writable: bool = True
-    # Two of its elements may be the same bytes.
+    # Two of its elements may be the same bytes, unless the program itself writes it.
     may_repeat: bool = False
-    # Its strides show that they are. Otherwise, a program that writes it vouches that they are not.
+    # Its strides show that two elements are the same bytes, so that even a write proves nothing.
     repeats: bool = False
     # It may be only a part of an allocation, so its base tells more than its elements do.
     is_window: bool = False

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from mlir import ir
 
+from pydps._graphs import post_order
+
 _ages = count()
 # `index` may have as few as 32 bits. Python's integers agree with it only below this.
 _EXACT_BELOW = 1 << 31
@@ -44,7 +46,7 @@ class Atom:
         self.leaves: frozenset[ir.Value] = (
             leaves_of(*operands) if value is None else frozenset([value])
         )
-        inner = [atom for operand in operands for atom in atoms_of(operand)]
+        inner = inner_atoms(self)
         self.depth: int = 1 + max((atom.depth for atom in inner), default=0)
         self.is_difference: bool = recipe is not None and (
             _is_negative(recipe) or any(map(_is_difference, operands))
@@ -111,6 +113,10 @@ Expr = int | Linear
 
 def atoms_of(expr: Expr) -> list[Atom]:
     return [] if isinstance(expr, int) else [atom for atom, _ in expr.terms]
+
+
+def inner_atoms(atom: Atom) -> list[Atom]:
+    return [inner for operand in atom.operands for inner in atoms_of(operand)]
 
 
 def sole_atom(expr: Expr) -> Atom | None:
@@ -320,11 +326,7 @@ class Symbols:
     def substitute(self, expr: Expr, of_leaf: Callable[[Atom], Expr]) -> Expr:
         """`expr` with each SSA value and each size in it replaced."""
         done: dict[Atom, Expr] = {}
-
-        def replace(atom: Atom) -> Expr:
-            if atom not in done:
-                operands = [mapped(operand, replace) for operand in atom.operands]
-                done[atom] = self.apply(atom.recipe, operands) if atom.recipe else of_leaf(atom)
-            return done[atom]
-
-        return mapped(expr, replace)
+        for atom in post_order(atoms_of(expr), inner_atoms):
+            operands = [mapped(operand, done.__getitem__) for operand in atom.operands]
+            done[atom] = self.apply(atom.recipe, operands) if atom.recipe else of_leaf(atom)
+        return mapped(expr, done.__getitem__)

@@ -43,7 +43,7 @@ ELEMENT, VECTOR, SCATTERED = Footprint
 
 @dataclass(frozen=True)
 class Effects:
-    """What an op does to memory."""
+    """What an op does to memory. It must be done by the next op, unless it gives a token."""
 
     # What it does to each buffer operand, by number. It may read, write and keep any other.
     operands: Mapping[int, int]
@@ -51,7 +51,9 @@ class Effects:
     footprint: Footprint | None = None
     # Its buffer results may be views of these operands.
     views: tuple[int, ...] = ()
+    # Its buffers may be strided. Set this to False if its verifier or lowering says otherwise.
     takes_any_layout: bool = True
+    # It may rely on the alignment that its buffers were allocated with.
     needs_alignment: bool = False
     # The run may not get past it, so it may be what makes the ops after it safe.
     may_stop: bool = False

@@ -4,7 +4,7 @@ from mlir import ir
 
 from pydps._graphs import post_order
 from pydps._mlir.joins import CHOICES, COUNTED_LOOPS
-from pydps._mlir.ops import ops_in, successors_of, uses_of
+from pydps._mlir.ops import enclosing, ops_in, successors_of, uses_of
 
 # By their documentation, the next op starts only when these are done with their regions.
 ENDING_OPS = frozenset({
@@ -34,7 +34,7 @@ def ends_in_its_region(op: ir.Operation) -> bool:
     if name in _WAITS:
         later = (other for other in ops_in(op.block) if op.is_before_in_block(other))
         return any(other.name == _WAITS[name] for other in later)
-    if name.startswith(CONCURRENT_OPS) and (handles := _handles_of(op)):
+    if name.startswith(CONCURRENT_OPS) and (handles := handles_of(op)):
         return _is_awaited(handles, op.block)
     # A launch that gives no token waits for its kernel.
     is_plain = name in ENDING_OPS or name == "gpu.launch" or name.startswith("linalg.")
@@ -42,12 +42,12 @@ def ends_in_its_region(op: ir.Operation) -> bool:
 
 
 def may_outlive_its_function(op: ir.Operation) -> bool:
-    if op.name == "omp.task" and _is_inside(op, _JOINING_TASKS):
+    if op.name == "omp.task" and enclosing(op, *_JOINING_TASKS) is not None:
         return False
     return not ends_in_its_region(op)
 
 
-def _handles_of(op: ir.Operation) -> list[ir.Value]:
+def handles_of(op: ir.Operation) -> list[ir.Value]:
     """The tokens and values by which other ops can wait for `op`."""
     return [result for result in op.results if str(result.type).startswith(_HANDLE_TYPES)]
 
@@ -61,7 +61,7 @@ def _is_awaited(handles: list[ir.Value], start: ir.Block) -> bool:
     def later_handles(handle: ir.Value) -> list[ir.Value]:
         users = (user for user, _ in uses_of(handle) if user.block == start)
         chained = (user for user in users if user.name.startswith(("gpu.", "async.execute")))
-        return [later for user in chained for later in _handles_of(user)]
+        return [later for user in chained for later in handles_of(user)]
 
     waiting = {
         user.block
@@ -71,9 +71,3 @@ def _is_awaited(handles: list[ir.Value], start: ir.Block) -> bool:
     }
     running = post_order([start], successors_of, seen=waiting)
     return all(successors_of(block) and start not in successors_of(block) for block in running)
-
-
-def _is_inside(op: ir.Operation, names: tuple[str, ...]) -> bool:
-    while op is not None and op.name not in names:
-        op = op.parent
-    return op is not None

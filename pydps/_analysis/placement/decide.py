@@ -28,7 +28,7 @@ _MAX_GROWTH = 3
 
 @dataclass
 class Plan:
-    """The decisions for one function. It is false if it changes nothing."""
+    """The decisions for one function."""
 
     context: Context
     placements: list[Placement] = field(default_factory=list)
@@ -38,7 +38,8 @@ class Plan:
     # The first op whose rewrite holds only if written arguments overlap nothing.
     assumption: Node | None = None
 
-    def __bool__(self) -> bool:
+    @property
+    def changes_anything(self) -> bool:
         return bool(self.placements or self.idle)
 
     def drop(self, copy: Transfer) -> None:

@@ -16,17 +16,19 @@ from pydps._mlir.layouts import memory_space_of
 from pydps._mlir.ops import shape_of
 
 Condition = Callable[[Proposal], Refusal | None]
-# Each is tried in the order of this file. The second kind sees the initializers moved up.
+# Each is tried in the order of this file.
 ON_THE_BUFFERS: list[Condition] = []
 ON_THE_OUTCOME: list[Condition] = []
 
 
 def on_the_buffers(condition: Condition) -> Condition:
+    """Adds a condition on the two buffers as they are. Most are of this kind."""
     ON_THE_BUFFERS.append(condition)
     return condition
 
 
 def on_the_outcome(condition: Condition) -> Condition:
+    """Adds one that uses the costly `conflict`, `path` or `retyping` of a proposal."""
     ON_THE_OUTCOME.append(condition)
     return condition
 
@@ -41,14 +43,12 @@ def temporary_can_move(proposal: Proposal) -> Refusal | None:
 def types_are_supported(proposal: Proposal) -> Refusal | None:
     """Both are ranked and strided. An empty one must need no view, as MLIR would refuse that."""
     layout = proposal.temporary.view.layout
-    is_usual = layout and layout.plain
-    own, other = proposal.own.view, proposal.other.view
-    is_empty = layout is not None and 0 in layout.shape
+    layouts = {layout, proposal.own.view.layout, proposal.other.view.layout}
     if (
-        is_usual
-        and own.layout
-        and other.layout
-        and not (is_empty and len({layout, own.layout, other.layout}) > 1)
+        layout
+        and layout.plain
+        and None not in layouts
+        and (0 not in layout.shape or len(layouts) == 1)
     ):
         return None
     return Refusal(Reason.UNSUPPORTED_TYPE)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -43,7 +43,11 @@ class Initializer(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposal:
-    """To move the temporary behind `own` so that it coincides with `other`. One op has both."""
+    """A placement that one op, such as a copy, suggests.
+
+    `own` is that op's access to the temporary, and `other` its access to the home. The temporary
+    would lie where the two touch the same bytes. Its allocation is `temporary.view.place.op`.
+    """
 
     context: Context
     own: Access
@@ -122,28 +126,20 @@ class Proposal:
         )
 
     def _conflict(self, at_least: Overlap) -> Refusal | None:
-        context = self.context
-        overlapping = [
-            s for s, level in context.overlaps.overlapping(self.home) if level >= at_least
-        ]
-        transfers: Mapping[Node, Transfer] = context.transfers
-        if self.axes is not None:
-            transfers = {self.own.node: Transfer(self.other, self.own)}
-        hoisted = {each.node for each in self.initializers}
-        return find_conflict(
-            Question(
-                context.model,
-                self.accesses,
-                self.birth,
-                self.home,
-                self.other.subset,
-                self.locate,
-                overlapping,
-                transfers,
-                hoisted,
-                self.axes is not None,
-            )
+        overlaps, transfers = self.context.overlaps, self.context.transfers
+        question = Question(
+            overlaps.model,
+            self.accesses,
+            self.birth,
+            self.home,
+            self.other.subset,
+            self.locate,
+            [other for other, level in overlaps.overlapping(self.home) if level >= at_least],
+            transfers if self.axes is None else {self.own.node: Transfer(self.other, self.own)},
+            {each.node for each in self.initializers},
+            self.axes is not None,
         )
+        return find_conflict(question)
 
 
 def is_whole_temporary(access: Access) -> bool:

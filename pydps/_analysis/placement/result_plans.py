@@ -9,13 +9,13 @@ from pydps._analysis.model.order import Node, Scope, enclosing_scopes, may_follo
 from pydps._analysis.model.reasons import Reason
 from pydps._analysis.model.storage import Access, Kind, Storage
 from pydps._analysis.model.summaries import Returned
-from pydps._analysis.model.symbolic import Expr
+from pydps._analysis.model.symbolic import Expr, leaves_of
 from pydps._analysis.ops.annotations import DONATED, WAS_TENSOR
 from pydps._analysis.ops.effects import FREE, HAND_OVER, READ, WRITE
 from pydps._analysis.ops.task_ends import CONCURRENT_OPS
 from pydps._analysis.queries.overlap import Overlaps
 from pydps._mlir.layouts import Layout
-from pydps._mlir.ops import is_buffer
+from pydps._mlir.ops import argument_number, is_buffer
 
 
 @dataclass
@@ -137,7 +137,9 @@ def dynamic_sizes(model: Model, result: Returned, layout: Layout) -> list[Expr] 
     numbers = result.numbers or [None] * len(layout.shape)
     sizes = [size for size, known in zip(numbers, layout.shape, strict=True) if known is None]
     found = [size for size in sizes if size is not None and model.is_known_on_entry(size)]
-    return found if len(found) == len(sizes) else None
+    # A caller makes the workspace last, and a size function does not get it.
+    is_early = all(argument_number(v) < model.signature.next_out_param for v in leaves_of(*found))
+    return found if is_early and len(found) == len(sizes) else None
 
 
 def _is_reference(model: Model, number: int) -> bool:

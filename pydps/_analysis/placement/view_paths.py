@@ -152,12 +152,10 @@ def path_between(own: View, other: View, temporary: View, symbols: Symbols) -> V
     sizes: Sequence[Expr] = base.shape
     if base.layout and None in base.layout.shape:
         # The two sides know their dynamic sizes under different names. Use the temporary's.
-        sizes = own.shape
-        if len(own.shape) != len(base.shape) or own.layout.shape.count(1) + base.layout.shape.count(
-            1
-        ):
+        sizes, units = own.shape, base.layout.shape.count(1)
+        if len(own.shape) != len(base.shape) or units or 1 in own.layout.shape:
             long = [size for size, n in zip(own.shape, own.layout.shape, strict=True) if n != 1]
-            is_alike = len(long) == len(base.shape) - base.layout.shape.count(1)
+            is_alike = len(long) == len(base.shape) - units
             sizes = (
                 [1 if n == 1 else long.pop(0) for n in base.layout.shape]
                 if is_alike

@@ -48,12 +48,8 @@ def _use_idle_views(model: Model) -> None:
     used = {access.view for storage in model.storages for access in storage.accesses}
     for view in model.views.values():
         parent, place = view.parent, view.place
-        if (
-            parent is None
-            or view.children
-            or view in used
-            or place.scope is view.storage.view.place.scope
-        ):
+        is_idle = not (view.children or view in used)
+        if parent is None or not is_idle or place.scope is view.storage.view.place.scope:
             continue
         operand = None if place.op.name.startswith("memref.alloc") else (place.op, 0)
         parent.storage.accesses.append(Access(place, parent, USE, parent.subset, operand=operand))

@@ -38,10 +38,9 @@ def promised_alignment(
 
 def read_call(recorder: Recorder, node: Node) -> None:
     callee = recorder.model.function.callee_of(node.op)
-    for holder in (node.op, callee.op) if callee else ():
-        for number, value in (
-            enumerate(node.op.operands) if "arg_attrs" in holder.attributes else ()
-        ):
+    holders = (node.op, callee.op) if callee else ()
+    for holder in (each for each in holders if "arg_attrs" in each.attributes):
+        for number, value in enumerate(node.op.operands):
             if is_buffer(value.type):
                 promise = promised_alignment(node, holder, "arg_attrs", number)
                 recorder.view(value, node).storage.rely_on_alignment(*promise)

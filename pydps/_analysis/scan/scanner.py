@@ -25,7 +25,7 @@ from pydps._analysis.ops.annotations import (
 from pydps._analysis.ops.effects import EFFECTS, HAND_OVER, READ, USE, is_harmless
 from pydps._analysis.ops.marks import is_marked
 from pydps._analysis.ops.structured import Structure, accesses_among, structure_of
-from pydps._analysis.ops.task_ends import may_outlive_its_function
+from pydps._analysis.ops.task_ends import handles_of, may_outlive_its_function
 from pydps._analysis.scan.completion import complete
 from pydps._analysis.scan.read_buffers import BUFFER_READERS
 from pydps._analysis.scan.read_calls import promised_alignment, read_call, read_return
@@ -237,7 +237,8 @@ class _Scanner(Recorder):
         op = node.op
         effects = self.reading.declared.ops.get(op.name) or EFFECTS.get(op.name)
         inner_ops = accesses_among([inner for block in blocks_of(op) for inner in ops_in(block)])
-        if effects is None or inner_ops is None:
+        # An op that gives a token may still be at work after the next one.
+        if effects is None or inner_ops is None or handles_of(op):
             return False
         read_effects(self, node, op, effects)
         for inner in inner_ops:

@@ -37,11 +37,8 @@ def _use_of(model: Model, storage: Storage) -> Use:
 
 def _is_overwritten_first(model: Model, storage: Storage) -> bool:
     first = next((access for access in storage.accesses if access.effect != USE), None)
-    if (
-        first is None
-        or storage.kind is not Kind.ARGUMENT
-        or first.node.scope is not model.body.scopes[0]
-    ):
+    is_argument = storage.kind is Kind.ARGUMENT
+    if first is None or not is_argument or first.node.scope is not model.entry.scope:
         return False
     together = between(storage.accesses, first.node.position, first.node.position)
     return replaces_contents(together)
@@ -49,12 +46,10 @@ def _is_overwritten_first(model: Model, storage: Storage) -> bool:
 
 def _returned(model: Model, number: int, numbering: dict[Storage, int]) -> Returned:
     values = [node.op.operands[number] for node in model.returns]
-    if not values or not is_buffer(values[0].type):
-        if values:
-            return Returned(
-                numbers=(_from_arguments(model, [model.indices.of(v) for v in values]),)
-            )
+    if not values:
         return Returned()
+    if not is_buffer(values[0].type):
+        return Returned(numbers=(_from_arguments(model, list(map(model.indices.of, values))),))
     views = [model.views[value] for value in values]
     roots = {storage for view in views for storage in view.storage.roots()}
     choices = {choice for view in views for choice in view.choices()}

@@ -26,9 +26,10 @@ from pydps._analysis.ops.forms import Form, Forms
 from pydps._analysis.ops.tensor_values import TO_BUFFER, TO_TENSOR, is_last_use, is_undefined
 from pydps._analysis.program import Program
 from pydps._convention import Parameter
+from pydps._mlir.building import Builder, after_definition, replace_op
 from pydps._mlir.joins import Edge, Join, block_joins, isolate_edges, joins_of
 from pydps._mlir.layouts import Layout, memory_space_of
-from pydps._mlir.ops import Builder, after_definition, blocks_of, defining_op, is_tensor, replace_op
+from pydps._mlir.ops import blocks_of, defining_op, is_tensor
 from pydps._passes.edits.annotate import promise_free
 from pydps._passes.edits.new_buffers import copy_as
 from pydps._passes.edits.signatures import change_signature

@@ -22,16 +22,9 @@ from pydps._analysis.ops.annotations import (
 )
 from pydps._analysis.ops.forms import Forms
 from pydps._analysis.ops.tensor_values import TO_BUFFER, TO_TENSOR
+from pydps._mlir.building import integer, replace_op
 from pydps._mlir.joins import all_joins
-from pydps._mlir.ops import (
-    attributes_of,
-    blocks_of,
-    integer,
-    is_buffer,
-    is_used,
-    nested_ops,
-    replace_op,
-)
+from pydps._mlir.ops import attributes_of, blocks_of, is_buffer, is_used, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._passes.bufferize.boundaries import Boundaries

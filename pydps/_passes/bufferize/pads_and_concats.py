@@ -8,8 +8,9 @@ from mlir import ir
 
 from pydps._analysis.ops.chains import MATERIALIZE
 from pydps._analysis.ops.tensor_values import TO_BUFFER, TO_TENSOR
+from pydps._mlir.building import Builder, replace_op
 from pydps._mlir.layouts import Layout, plain_type, static, window_attributes
-from pydps._mlir.ops import DYNAMIC, Builder, block_of, body, ops_in, replace_op, terminator_of
+from pydps._mlir.ops import DYNAMIC, block_of, body, ops_in, terminator_of
 
 # A number, or else the `ir.Value` that holds it.
 Size = Any
@@ -83,7 +84,8 @@ def is_plain_pad(pad: ir.Operation) -> bool:
     source = pad.operands[0].type
     is_static = len(pad.operands) == 1 and source.has_static_shape and 0 not in source.shape
     is_usual = is_static and pad.result.type.has_static_shape and "nofold" not in pad.attributes
-    return is_usual and _has_one_padding(pad)
+    is_all_padding = any(map(_is_at_end, pad.attributes["static_low"], pad.result.type.shape))
+    return is_usual and not is_all_padding and _has_one_padding(pad)
 
 
 def fence_padding(pad: ir.Operation) -> ir.Operation:

@@ -13,7 +13,8 @@ from mlir import ir
 from pydps._analysis.ops.chains import is_structured, makes_new_buffer, overwrites, viewed
 from pydps._analysis.ops.forms import Forms
 from pydps._analysis.ops.tensor_values import ALLOC_TENSOR, is_empty_tensor, is_last_use
-from pydps._mlir.ops import Builder, body, defining_op, is_tensor, is_used, outermost
+from pydps._mlir.building import Builder
+from pydps._mlir.ops import body, defining_op, is_tensor, is_used, outermost
 from pydps._passes.edits.new_buffers import tensor_copy
 
 

@@ -6,15 +6,8 @@ from pydps._analysis.ops.annotations import GETS_BUFFERS, LEFT_ON_TENSORS, RESPE
 from pydps._analysis.ops.chains import destination_index, origin_of, viewed
 from pydps._analysis.ops.tensor_values import TO_TENSOR, is_last_use, is_ranked_tensor
 from pydps._convention import Signature
-from pydps._mlir.ops import (
-    Builder,
-    argument_number,
-    body,
-    defining_op,
-    is_used,
-    replace_op,
-    result_number,
-)
+from pydps._mlir.building import Builder, replace_op
+from pydps._mlir.ops import argument_number, body, defining_op, is_used, result_number
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._passes.bufferize.pads_and_concats import (

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from mlir import ir
 
 from pydps._analysis.ops.annotations import MAKERS_OF_BUFFERS, NEEDS_FREE, OWNER, REFERENCE
+from pydps._mlir.building import Builder, after_definition
 from pydps._mlir.joins import Join
-from pydps._mlir.ops import Builder, after_definition, defining_op, result_number, uses_of
+from pydps._mlir.ops import defining_op, result_number, uses_of
 
 
 def annotate(op: ir.Operation, name: str, value: ir.Attribute | None = None) -> ir.Operation:

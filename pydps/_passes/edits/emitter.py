@@ -7,9 +7,9 @@ from functools import reduce
 
 from mlir import ir
 
-from pydps._analysis.model.symbolic import Atom, Expr, Linear, atoms_of
+from pydps._analysis.model.symbolic import Atom, Expr, Linear, atoms_of, inner_atoms
 from pydps._graphs import post_order
-from pydps._mlir.ops import Builder
+from pydps._mlir.building import Builder
 
 _DIVISIONS = ("divsi", "divui", "remsi", "remui")
 
@@ -45,7 +45,7 @@ class Emitter:
 
     def value(self, expr: Expr) -> ir.Value:
         if expr not in self._values:
-            for atom in post_order(atoms_of(expr), _inner_atoms, self._seen):
+            for atom in post_order(atoms_of(expr), inner_atoms, self._seen):
                 self._atoms[atom] = self._atom(atom)
             self._values[expr] = self._sum(expr)
         return self._values[expr]
@@ -83,10 +83,6 @@ class Emitter:
         if type_ is None:
             return self._fold(name.removeprefix("arith."), operands)
         return self._builder.op(name, operands, [type_], dict(attributes)).result
-
-
-def _inner_atoms(atom: Atom) -> list[Atom]:
-    return [inner for operand in atom.operands for inner in atoms_of(operand)]
 
 
 def _wrapped(number: int) -> int:

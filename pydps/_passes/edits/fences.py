@@ -5,16 +5,14 @@ from contextlib import contextmanager
 
 from mlir import ir
 
+from pydps._mlir.building import Builder, after, replace_op
 from pydps._mlir.ops import (
     DYNAMIC,
-    Builder,
-    after,
     is_tensor,
     is_used,
     nested_ops,
     outermost,
     reassociation_of,
-    replace_op,
     terminator_of,
 )
 

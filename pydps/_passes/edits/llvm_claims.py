@@ -23,9 +23,15 @@ NOT_WRITTEN = ("llvm.readnone", "llvm.readonly")
 _NOT_READ = ("llvm.readnone", "llvm.writeonly")
 
 
-def drop_memory_claims(op: ir.Operation) -> None:
-    """Drop what a function or a call claims about the memory that it touches."""
+def drop_claims(op: ir.Operation, of_arguments: Container[str] = ()) -> None:
+    """Drop what a function or a call claims about memory, and those tags of its arguments."""
     attributes = op.attributes
+    if "arg_attrs" in attributes:
+        kept = (
+            {n: v for n, v in as_dict(e).items() if n not in of_arguments}
+            for e in attributes["arg_attrs"]
+        )
+        attributes["arg_attrs"] = ir.ArrayAttr.get(list(map(ir.DictAttr.get, kept)))
     for name in list(attributes):
         bare = name.removeprefix("llvm.")
         if bare in _MEMORY_CLAIMS:
@@ -47,17 +53,10 @@ def out_param_for(result: Parameter) -> Parameter:
     return Parameter(plain_type(result.type), kept.tags)
 
 
-def without_claims(tags: ir.DictAttr, claims: Container[str]) -> ir.DictAttr:
-    return ir.DictAttr.get({n: tag for n, tag in as_dict(tags).items() if n not in claims})
-
-
 def drop_claims_not_to_read(program: Program) -> None:
     """Drop `writeonly` and the like where a function now reads back what it computes in place."""
     stale = program.and_their_callers(each for each in program.defined if each.has(READS_BACK))
     sites = (site for model in program.models.values() for site in model.calls)
     calls = [site.node.op for site in sites if site.callee in stale]
     for op in (*(function.op for function in stale), *calls):
-        drop_memory_claims(op)
-        if "arg_attrs" in op.attributes:
-            kept = [without_claims(tags, _NOT_READ) for tags in op.attributes["arg_attrs"]]
-            op.attributes["arg_attrs"] = ir.ArrayAttr.get(kept)
+        drop_claims(op, _NOT_READ)

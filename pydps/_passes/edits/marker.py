@@ -6,9 +6,10 @@ from itertools import islice
 from mlir import ir
 
 from pydps._analysis.model.storage import Query, Storage
-from pydps._analysis.ops.annotations import PLACED
+from pydps._analysis.ops.annotations import PLACED, SPLIT_FROM, is_annotation
 from pydps._analysis.ops.marks import ALLOCATIONS, DEAD, PLACE, PLACING, UNUSED, is_dead, placed_by
-from pydps._mlir.ops import DYNAMIC, Builder, address_of, blocks_of, defining_op, ops_in, uses_of
+from pydps._mlir.building import Builder
+from pydps._mlir.ops import DYNAMIC, address_of, blocks_of, defining_op, ops_in, uses_of
 from pydps._passes.edits.annotate import annotate, promise_free
 from pydps._passes.edits.emitter import Emitter
 
@@ -28,7 +29,11 @@ def is_pure(op: ir.Operation) -> bool:
 def _is_emptied(op: ir.Operation) -> bool:
     if op.name not in _FINITE_REGIONS or len(op.results) or is_dead(op):
         return False
-    return all(is_dead(inner) for block in blocks_of(op) for inner in ops_in(block)[:-1])
+    inside = (inner for block in blocks_of(op) for inner in ops_in(block)[:-1])
+    return all(
+        is_dead(inner) or (is_annotation(inner) and SPLIT_FROM in inner.attributes)
+        for inner in inside
+    )
 
 
 def erase_unused(values: Iterable[ir.Value], is_erasable: Callable[[ir.Operation], bool]) -> None:

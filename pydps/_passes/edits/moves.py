@@ -10,8 +10,8 @@ from pydps._analysis.ops.marks import ALLOCATIONS
 from pydps._analysis.placement.motion import Motion
 from pydps._analysis.placement.view_paths import Step, ViewOp
 from pydps._graphs import post_order
+from pydps._mlir.building import Builder, integer
 from pydps._mlir.layouts import encoded, window_attributes
-from pydps._mlir.ops import Builder, integer
 from pydps._passes.edits.emitter import Emitter
 from pydps._passes.edits.marker import Marker
 

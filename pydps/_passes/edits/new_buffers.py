@@ -8,9 +8,10 @@ from pydps._analysis.model.storage import View
 from pydps._analysis.ops.annotations import INTRODUCED
 from pydps._analysis.ops.tensor_values import ALLOC_TENSOR
 from pydps._analysis.placement.view_paths import retyping
+from pydps._mlir.building import Builder, integer
 from pydps._mlir.elements import DataLayout
 from pydps._mlir.layouts import Layout, plain_type, window_attributes
-from pydps._mlir.ops import DYNAMIC, Builder, integer
+from pydps._mlir.ops import DYNAMIC
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.marker import Marker
 
@@ -19,10 +20,7 @@ _ALIGNMENT = 64
 
 
 def new_buffer(
-    builder: Builder,
-    like: ir.Type,
-    sizes: Sequence[ir.Value],
-    alignment: int = _ALIGNMENT,
+    builder: Builder, like: ir.Type, sizes: Sequence[ir.Value], alignment: int = _ALIGNMENT
 ) -> ir.Value:
     alignment = max(alignment, _ALIGNMENT, DataLayout({}).needed_alignment(like.element_type))
     buffer = builder.alloc(plain_type(like), sizes, alignment=integer(alignment))

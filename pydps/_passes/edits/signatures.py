@@ -9,9 +9,10 @@ from pydps._analysis.model.call_graph import Function
 from pydps._analysis.model.symbolic import Expr
 from pydps._analysis.ops.annotations import NEEDS_FREE, needs_free
 from pydps._convention import RESULT, RESULT_DIMS, Signature
-from pydps._mlir.ops import DYNAMIC, Builder, after, body, rebuild, shape_of
+from pydps._mlir.building import Builder, after, rebuild
+from pydps._mlir.ops import DYNAMIC, body, shape_of
 from pydps._passes.edits.emitter import Emitter
-from pydps._passes.edits.llvm_claims import IS_RETURNED, drop_memory_claims, without_claims
+from pydps._passes.edits.llvm_claims import IS_RETURNED, drop_claims
 from pydps._passes.run import Run
 
 
@@ -30,7 +31,7 @@ def change_signature(function: Function, new: Signature) -> None:
     """As `write_signature`, but drop the promises to LLVM that the new types make false."""
     old = function.signature.type
     if new.type != old:
-        drop_memory_claims(function.op)
+        drop_claims(function.op)
     if new.type.results != old.results:
         new = replace(new, arguments=tuple(each.without(IS_RETURNED) for each in new.arguments))
     write_signature(function.op, new)
@@ -53,7 +54,7 @@ def rebuild_call(
     operands, changed = list(call.operands), {}
     operands[at:at] = added
     if "arg_attrs" in call.attributes:
-        entries = [without_claims(tags, [IS_RETURNED]) for tags in call.attributes["arg_attrs"]]
+        entries = list(call.attributes["arg_attrs"])
         entries[at:at] = [ir.DictAttr.get({})] * len(added)
         changed["arg_attrs"] = ir.ArrayAttr.get(entries)
     if "res_attrs" in call.attributes:
@@ -61,9 +62,7 @@ def rebuild_call(
     if NEEDS_FREE in call.attributes:
         numbers = [new for new, old in enumerate(kept) if needs_free(call.results[old])]
         changed[NEEDS_FREE] = ir.DenseI64ArrayAttr.get(numbers)
-    new = rebuild(call, operands, kept, **changed)
-    drop_memory_claims(new)
-    return new
+    return rebuild(call, operands, kept, **changed)
 
 
 def callers_emitter(call: ir.Operation, callee: Function, *, may_stop: bool) -> Emitter:
@@ -73,15 +72,15 @@ def callers_emitter(call: ir.Operation, callee: Function, *, may_stop: bool) -> 
 
 
 def add_size_function(
-    run: Run, function: Function, suffix: str, sizes: Sequence[Expr], *, may_stop: bool
+    run: Run, function: Function, suffix: str, sizes: Sequence[Expr], numbers: Iterable[int]
 ) -> None:
-    """Add the function of the original arguments that returns `sizes`, such as `@f_result_dims`."""
+    """Add a function such as `@f_result_dims`, which takes those arguments and returns `sizes`."""
     name, location = function.name + suffix, function.op.location
     if name in function.siblings:
         message = f"pydps needs the name @{name} for the sizes of @{function.name}; rename this"
         raise run.error(function.siblings[name], message)
     arguments = function.arguments
-    inputs = [arguments[number] for number in function.signature.inputs]
+    inputs = [arguments[number] for number in numbers]
     types = [argument.type for argument in inputs]
     signature = ir.FunctionType.get(types, [ir.IndexType.get()] * len(sizes))
     attributes = {"sym_name": ir.StringAttr.get(name), "function_type": ir.TypeAttr.get(signature)}
@@ -96,7 +95,10 @@ def add_size_function(
     out_params = [arguments[number] for number in function.signature.arguments_with(RESULT)]
     sizer = _Sizer(builder, function.name + RESULT_DIMS, list(block.arguments), out_params)
     renamed: Mapping[ir.Value, ir.Value] = dict(zip(inputs, block.arguments, strict=True))
-    emitter = Emitter(builder, renamed, sizer.size_of, is_unguarded=may_stop)
+    summary = run.program.summaries.get(function)
+    emitter = Emitter(
+        builder, renamed, sizer.size_of, is_unguarded=bool(summary and summary.may_stop)
+    )
     builder.op("func.return", emitter.values(sizes))
 
 

@@ -15,17 +15,9 @@ from pydps._analysis.placement.motion import Motion
 from pydps._analysis.queries.dependence import operand_obstacle
 from pydps._analysis.queries.lifetimes import Lifetime, lifetime_of
 from pydps._graphs import post_order
+from pydps._mlir.building import Builder, after
 from pydps._mlir.joins import BRANCHES, YIELDS, drop_arguments, split_edge
-from pydps._mlir.ops import (
-    Builder,
-    address_of,
-    after,
-    is_buffer,
-    is_tensor,
-    terminator_of,
-    uses_of,
-    uses_of_number,
-)
+from pydps._mlir.ops import address_of, is_buffer, is_tensor, terminator_of, uses_of, uses_of_number
 from pydps._passes.edits.llvm_claims import drop_claims_not_to_read
 from pydps._passes.edits.marker import Marker
 from pydps._passes.edits.moves import apply_motion

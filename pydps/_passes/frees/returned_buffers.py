@@ -13,8 +13,8 @@ from pydps._analysis.model.order import Node, dominates
 from pydps._analysis.model.storage import Kind, Storage, View
 from pydps._analysis.ops.annotations import MAY_NEED_FREE
 from pydps._analysis.ops.effects import ADDRESS_OF
+from pydps._mlir.building import Builder
 from pydps._mlir.layouts import Layout
-from pydps._mlir.ops import Builder
 from pydps._passes.edits.annotate import annotate_value, promise_free
 
 _OWNED = (Kind.HEAP, Kind.RECEIVED)

@@ -9,16 +9,9 @@ from collections.abc import Sequence
 from mlir import ir
 
 from pydps._graphs import post_order
+from pydps._mlir.building import Builder, replace_op
 from pydps._mlir.layouts import kept_axes
-from pydps._mlir.ops import (
-    DYNAMIC,
-    Builder,
-    block_of,
-    constant_of,
-    defining_op,
-    replace_op,
-    segment_starts,
-)
+from pydps._mlir.ops import DYNAMIC, block_of, constant_of, defining_op, segment_starts
 
 _ARITHMETIC = ("affine.apply", "affine.max", "affine.min", "affine.yield")
 

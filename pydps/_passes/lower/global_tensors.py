@@ -7,8 +7,9 @@ from mlir import ir
 from pydps._analysis.model.call_graph import ops_outside_functions, symbols_named_by
 from pydps._analysis.ops.annotations import RESPELL
 from pydps._analysis.ops.bufferizable import fits_a_memref
+from pydps._mlir.building import Builder
 from pydps._mlir.layouts import plain_type
-from pydps._mlir.ops import Builder, body, is_tensor, modules_in, nested_ops, ops_in
+from pydps._mlir.ops import body, enclosing, is_tensor, modules_in, nested_ops, ops_in
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._passes.edits.annotate import annotate
@@ -43,7 +44,11 @@ def _mark_accesses(table: ir.Operation, module: ir.Operation) -> Iterator[tuple[
     declarations = [op for op in ops_in(body(table)) if op.name == "ml_program.global"]
     if not declarations:
         return
-    accesses = [op for op in nested_ops(table) if _is_plain_access(op) and _table_of(op) == table]
+    accesses = [
+        op
+        for op in nested_ops(table)
+        if _is_plain_access(op) and enclosing(op, "builtin.module") == table
+    ]
     others = [op for op in nested_ops(module) if op.name in _USERS and not _is_plain_access(op)]
     named = {name for op in others for name in symbols_named_by(op)}
     lowered = set()
@@ -60,12 +65,6 @@ def _mark_accesses(table: ir.Operation, module: ir.Operation) -> Iterator[tuple[
 
 def _is_plain_access(op: ir.Operation) -> bool:
     return op.name in _ACCESSES and isinstance(op.attributes["global"], ir.FlatSymbolRefAttr)
-
-
-def _table_of(op: ir.Operation) -> ir.Operation:
-    while op.name != "builtin.module":
-        op = op.parent.operation
-    return op
 
 
 def _has_fixed_size(type_: ir.Type) -> bool:

@@ -6,15 +6,9 @@ from pydps._analysis.ops.chains import MATERIALIZE, VIEW_OPS, destination_index
 from pydps._analysis.ops.forms import Form
 from pydps._analysis.ops.tensor_values import TO_BUFFER, is_last_use
 from pydps._graphs import post_order
+from pydps._mlir.building import Builder
 from pydps._mlir.layouts import Layout, kept_axes, static
-from pydps._mlir.ops import (
-    Builder,
-    defining_op,
-    reassociation_of,
-    result_number,
-    static_window,
-    uses_of,
-)
+from pydps._mlir.ops import defining_op, reassociation_of, result_number, static_window, uses_of
 from pydps._passes.run import Run
 
 

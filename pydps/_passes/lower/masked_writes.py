@@ -9,7 +9,8 @@ driver also folds, and its folder drops masks.
 from mlir import ir
 
 from pydps._analysis.ops.annotations import LEFT_ON_TENSORS
-from pydps._mlir.ops import blocks_of, is_tensor, ops_in, rebuild, terminator_of
+from pydps._mlir.building import rebuild
+from pydps._mlir.ops import blocks_of, is_tensor, ops_in, terminator_of
 from pydps._passes.run import Run
 
 

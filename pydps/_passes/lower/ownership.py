@@ -19,10 +19,11 @@ from pydps._analysis.program import Program
 from pydps._convention import RESULT, SIZE_SUFFIXES
 from pydps._errors import Error
 from pydps._graphs import post_order
+from pydps._mlir.building import integer
 from pydps._mlir.diagnostics import printable
 from pydps._mlir.joins import block_joins, joins_of
 from pydps._mlir.layouts import memory_space_of
-from pydps._mlir.ops import blocks_of, defining_op, integer, is_tensor, result_number
+from pydps._mlir.ops import blocks_of, defining_op, is_tensor, result_number
 from pydps._options import ALLOC_TO_ARG, Donation
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.llvm_claims import NOT_WRITTEN

@@ -6,9 +6,10 @@ from mlir import ir
 
 from pydps._analysis.ops.marks import ALLOCATIONS
 from pydps._graphs import post_order
+from pydps._mlir.building import Builder, replace_op
 from pydps._mlir.elements import DataLayout
 from pydps._mlir.layouts import Layout, plain_type
-from pydps._mlir.ops import Builder, defining_op, nested_ops, replace_op, uses_of
+from pydps._mlir.ops import defining_op, nested_ops, uses_of
 from pydps._passes.lower.affine_operands import free_affine_operands_of_buffers
 from pydps._passes.run import Run
 

@@ -8,7 +8,8 @@ from pydps._analysis.ops.annotations import ELEMENTWISE, FUSABLE, ON_TENSORS, TO
 from pydps._analysis.ops.chains import is_structured, overwrites
 from pydps._analysis.ops.effects import only_computes
 from pydps._analysis.ops.tensor_values import is_empty_tensor
-from pydps._mlir.ops import Builder, body, is_tensor, is_used, nested_ops
+from pydps._mlir.building import Builder
+from pydps._mlir.ops import body, is_tensor, is_used, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._passes.edits.annotate import annotate

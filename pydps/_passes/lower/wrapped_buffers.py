@@ -32,9 +32,10 @@ from pydps._analysis.ops.tensor_values import (
 )
 from pydps._errors import Error
 from pydps._graphs import post_order
+from pydps._mlir.building import Builder
 from pydps._mlir.diagnostics import format_diagnostic
 from pydps._mlir.joins import all_joins
-from pydps._mlir.ops import Builder, address_of, is_tensor, outermost, uses_of
+from pydps._mlir.ops import address_of, is_tensor, outermost, uses_of
 from pydps._passes.edits.new_buffers import tensor_copy
 from pydps._passes.lower.lent_updates import is_lent, updates_of, write_through
 from pydps._passes.run import Run
@@ -141,8 +142,8 @@ class _Uses:
                 if may_follow(store, own, made) and may_follow(users[use], store, own):
                     raise _refusal(
                         self._run,
-                        (store, "error", f"'{store.op.name}' changes a buffer that is then freed"),
-                        (users[use], "note", "its tensor is used here; free the buffer after that"),
+                        (store, f"'{store.op.name}' changes a buffer that is then freed"),
+                        (users[use], "its tensor is used here; free the buffer after that"),
                     )
             place = next((earlier for earlier in places if dominates(earlier, own)), own)
             places.setdefault(place, []).append(use)
@@ -175,18 +176,10 @@ def _refuse_two_readings(run: Run, uses: _Uses, wrapper: ir.Operation) -> None:
             if not _is_next_rounds_tensor(made, store, later):
                 raise _refusal(
                     run,
-                    (
-                        store,
-                        "error",
-                        f"'{store.op.name}' changes a buffer between uses of its tensor",
-                    ),
-                    (
-                        made,
-                        "note",
-                        "the tensor is made here; make one after the change, or of a copy",
-                    ),
-                    (earlier, "note", "it is used here, before the change"),
-                    (later, "note", "it is used here, after the change"),
+                    (store, f"'{store.op.name}' changes a buffer between uses of its tensor"),
+                    (made, "the tensor is made here; make one after the change, or of a copy"),
+                    (earlier, "it is used here, before the change"),
+                    (later, "it is used here, after the change"),
                 )
 
 
@@ -200,13 +193,9 @@ def _is_next_rounds_tensor(made: Node, store: Node, read: Node) -> bool:
     return is_yielded and is_before and not store.position < read.position <= scope.terminator.end
 
 
-def _refusal(run: Run, *lines: tuple[Node, str, str]) -> Error:
-    return Error(
-        "\n".join(
-            format_diagnostic(run.source.locate(node.op.location), level, message)
-            for node, level, message in lines
-        )
-    )
+def _refusal(run: Run, problem: tuple[Node, str], *notes: tuple[Node, str]) -> Error:
+    lines = [format_diagnostic(run.source.locate(at.op.location), "note", n) for at, n in notes]
+    return Error("\n".join([str(run.error(problem[0].op, problem[1])), *lines]))
 
 
 def _settle(run: Run, wrapper: ir.Operation, places: Places) -> None:

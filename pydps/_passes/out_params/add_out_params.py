@@ -29,10 +29,11 @@ from pydps._analysis.ops.effects import WRITE
 from pydps._analysis.ops.marks import is_marked
 from pydps._analysis.placement.result_plans import ResultPlan, decide_results, dynamic_sizes
 from pydps._convention import RESULT_DIMS
-from pydps._mlir.ops import Builder, body, defining_op, rebuild, uses_of
+from pydps._mlir.building import Builder, rebuild
+from pydps._mlir.ops import body, defining_op, uses_of
 from pydps._passes.edits.annotate import annotate, annotate_value, promise_free
 from pydps._passes.edits.emitter import Emitter
-from pydps._passes.edits.llvm_claims import out_param_for
+from pydps._passes.edits.llvm_claims import IS_RETURNED, drop_claims, out_param_for
 from pydps._passes.edits.marker import Marker
 from pydps._passes.edits.new_buffers import (
     copy_of,
@@ -51,10 +52,10 @@ from pydps._passes.edits.signatures import (
     write_signature,
 )
 from pydps._passes.frees.returned_buffers import free_results
-from pydps._passes.run import Run
+from pydps._passes.run import Changed, Run
 
 
-def add_out_params(run: Run) -> bool:
+def add_out_params(run: Run) -> Changed:
     models, marker = run.program.models, Marker()
     plans = decide_results(models)
     for function, plan in plans.items():
@@ -75,8 +76,9 @@ def add_out_params(run: Run) -> bool:
         results = tuple(each.without(WAS_TENSOR) for each in function.signature.results)
         if results != function.signature.results:
             write_signature(function.op, replace(function.signature, results=results))
+            changed.append(function)
     marker.sweep()
-    return bool(changed)
+    return changed
 
 
 def _note(run: Run, model: Model, plan: ResultPlan) -> None:
@@ -135,7 +137,7 @@ def _change_function(run: Run, model: Model, plan: ResultPlan) -> None:
             annotate_value(entry, SIZES, out_params[result], *Emitter(entry).values(sizes))
     sizes = [size for of_result in plan.out_params.values() for size in of_result]
     if sizes and function.is_public:
-        add_size_function(run, function, RESULT_DIMS, sizes, may_stop=model.summary.may_stop)
+        add_size_function(run, function, RESULT_DIMS, sizes, old.inputs)
 
 
 def _copy_results(
@@ -179,7 +181,7 @@ def _change_call(
     for result, home in homes.items():
         _stand_for(marker, following, model.views[call.results[result]], home)
     marker.forget(call.results)
-    rebuild_call(call, added, old.next_out_param, plan.kept)
+    drop_claims(rebuild_call(call, added, old.next_out_param, plan.kept), [IS_RETURNED])
 
 
 def _stand_for(marker: Marker, builder: Builder, result: View, home: ir.Value) -> None:

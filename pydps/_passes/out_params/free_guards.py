@@ -11,17 +11,18 @@ from mlir import ir
 from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.storage import Kind, Storage
 from pydps._analysis.ops.effects import ADDRESS_OF
-from pydps._mlir.ops import Builder, blocks_of, defining_op, ops_in
+from pydps._mlir.building import Builder
+from pydps._mlir.ops import blocks_of, defining_op, ops_in
 from pydps._passes.edits.marker import erase_unused, is_pure
-from pydps._passes.run import Run
+from pydps._passes.run import Changed, Run
 
 _METADATA = "memref.extract_strided_metadata"
 _EQUAL, _NOT_EQUAL = 0, 1
 _MAX_DEPTH = 16
 
 
-def decide_free_guards(run: Run) -> bool:
-    return sum(map(_decide, run.program.models.values())) > 0
+def decide_free_guards(run: Run) -> Changed:
+    return [function for function, model in run.program.models.items() if _decide(model)]
 
 
 def _decide(model: Model) -> int:

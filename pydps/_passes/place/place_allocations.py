@@ -15,17 +15,17 @@ from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.marker import Marker
 from pydps._passes.edits.moves import apply_motion, apply_types, erase_idle_casts
 from pydps._passes.edits.signatures import write_signature
-from pydps._passes.run import Run
+from pydps._passes.run import Changed, Run
 
 
-def place_allocations(run: Run) -> bool:
-    plans = list(filter(None, run.plans))
+def place_allocations(run: Run) -> Changed:
+    plans = [plan for plan in run.plans if plan.changes_anything]
     for plan in plans:
         if run.journal.decisions:
             run.journal.decisions.record_plan(plan)
         run.journal.note_assumption(plan.context.model.function, plan.assumption)
         _apply(plan, Marker())
-    return bool(plans)
+    return [plan.context.model.function for plan in plans]
 
 
 def _apply(plan: Plan, marker: Marker) -> None:

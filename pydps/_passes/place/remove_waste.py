@@ -2,12 +2,12 @@
 
 from pydps._analysis.ops.effects import WRITE
 from pydps._analysis.placement.waste import Waste, find_waste
-from pydps._mlir.ops import Builder
+from pydps._mlir.building import Builder
 from pydps._passes.edits.marker import Marker
-from pydps._passes.run import Run
+from pydps._passes.run import Changed, Run
 
 
-def remove_waste(run: Run) -> bool:
+def remove_waste(run: Run) -> Changed:
     found = [
         (plan.context.model, waste) for plan in run.settled_plans if (waste := find_waste(plan))
     ]
@@ -16,7 +16,7 @@ def remove_waste(run: Run) -> bool:
             run.journal.decisions.record_waste(model, waste)
         run.journal.note_assumption(model.function, waste.assumption)
         _remove(waste, Marker())
-    return bool(found)
+    return [model.function for model, _ in found]
 
 
 def _remove(waste: Waste, marker: Marker) -> None:

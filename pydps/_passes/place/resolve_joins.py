@@ -7,9 +7,10 @@ from pydps._analysis.model.storage import Access, Kind, Storage, View
 from pydps._analysis.ops.annotations import OWNER, REFERENCE, needs_free
 from pydps._analysis.placement.join_plans import JoinPlan, plan_joins, shared_buffer_place
 from pydps._graphs import post_order
+from pydps._mlir.building import Builder, after_definition
 from pydps._mlir.joins import Edge, isolate_edges, remove_joins
 from pydps._mlir.layouts import Layout
-from pydps._mlir.ops import Builder, after_definition, is_used
+from pydps._mlir.ops import is_used
 from pydps._passes.edits.annotate import annotate_join, drop_join_annotations, promise_free
 from pydps._passes.edits.emitter import Emitter
 from pydps._passes.edits.marker import Marker
@@ -23,30 +24,30 @@ from pydps._passes.edits.new_buffers import (
     substitute,
 )
 from pydps._passes.frees.plan_frees import free_temporaries
-from pydps._passes.run import Run
+from pydps._passes.run import Changed, Run
 
 
-def resolve_joins(run: Run) -> bool:
+def resolve_joins(run: Run) -> Changed:
     plans = [
         plan for model in run.program.models.values() if (plan := plan_joins(model, run.options))
     ]
     for plan in plans:
         run.journal.note_assumption(plan.motion.model.function, plan.assumption)
         _apply(plan, Marker())
-    return bool(plans)
+    return [plan.motion.model.function for plan in plans]
 
 
-def release_owners(run: Run) -> bool:
+def release_owners(run: Run) -> Changed:
     """Write the frees of the joins that own their buffer. They are then like a user's joins."""
-    has_changed = False
+    changed = []
     for model in run.program.models.values():
         if owners := [join for join in model.joins if join.views[0].storage.kind is Kind.RECEIVED]:
-            has_changed = True
+            changed.append(model.function)
             free_temporaries(model, run.journal)
             drop_join_annotations(owners)
             for join in owners:
                 annotate_join(join, REFERENCE)
-    return has_changed
+    return changed
 
 
 def _apply(plan: JoinPlan, marker: Marker) -> None:

@@ -24,15 +24,15 @@ from pydps._analysis.placement.legality import judge
 from pydps._analysis.placement.proposal import Proposal, proposals_for
 from pydps._analysis.placement.workspace_plans import plannable
 from pydps._analysis.queries.live_ranges import LiveRange, live_ranges_of
-from pydps._mlir.ops import Builder
+from pydps._mlir.building import Builder
 from pydps._passes.edits.annotate import annotate, promise_free
 from pydps._passes.edits.marker import Marker
-from pydps._passes.run import Run
+from pydps._passes.run import Changed, Run
 
 
-def split_for_placement(run: Run) -> bool:
+def split_for_placement(run: Run) -> Changed:
     """Split off the live ranges that could then be placed, so that a copy goes."""
-    return _split_all([each for plan in run.settled_plans for each in _with_a_home(plan)])
+    return [p.context.model.function for p in run.settled_plans if _split_all(_with_a_home(p))]
 
 
 def split_for_workspace(run: Run) -> bool:

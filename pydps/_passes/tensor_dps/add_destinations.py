@@ -12,7 +12,8 @@ from pydps._analysis.model.call_graph import Function
 from pydps._analysis.ops.annotations import HAS_DESTINATIONS
 from pydps._analysis.ops.chains import MATERIALIZE
 from pydps._analysis.ops.tensor_values import data_uses
-from pydps._mlir.ops import Builder, blocks_of, nested_ops
+from pydps._mlir.building import Builder
+from pydps._mlir.ops import address_of, blocks_of, enclosing, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._passes.edits.annotate import annotate
@@ -33,26 +34,25 @@ from pydps._passes.tensor_dps.tensor_sizes import TensorSizes
 
 def add_tensor_destinations(run: Run) -> bool:
     program, functions = run.program, run.program.defined
-    sizes = TensorSizes()
+    sizes = TensorSizes(program)
     plans = {f: plan_destinations(f, sizes) for f in functions if not f.is_address_taken}
+    callees = ((op, program.callee_of(op)) for op in nested_ops(run.module))
     calls = [
-        (op, caller, callee)
-        for caller in functions
-        for op in program.ops_of(caller)
-        if (callee := caller.callee_of(op)) and callee in plans and plans[callee].added
+        (op, callee) for op, callee in callees if callee and callee in plans and plans[callee].added
     ]
-    copy_results_back((call, caller, plans[callee].added) for call, caller, callee in calls)
+    copy_results_back(program, (call.results[n] for call, f in calls for n in plans[f].added))
     for function, plan in plans.items():
         add_arguments(run, function, plan)
-    groups = {function: group[0] for group in program.groups for function in group}
+    groups = {address_of(f.op): n for n, group in enumerate(program.groups) for f in group}
     call_destinations: dict[ir.Value, int] = {}
-    for old, caller, callee in calls:
+    for old, callee in calls:
         call = pass_destinations(old, callee, plans[callee])
         # One-Shot Bufferize cannot see that a recursive call returns its destination.
-        if groups[caller] is not groups[callee]:
+        caller = enclosing(call, "func.func")
+        if caller is None or groups.get(address_of(caller)) != groups[address_of(callee.op)]:
             call_destinations |= {call.results[n]: at for n, at in plans[callee].positions.items()}
     for function in functions:
-        placer = Placer(function, call_destinations)
+        placer = Placer(function, TensorSizes(program), call_destinations)
         if function in plans:
             _place_results(function, plans[function], placer)
         for op in [op for op in nested_ops(function.op) if op.name == MATERIALIZE]:

@@ -3,7 +3,8 @@
 from mlir import ir
 
 from pydps._analysis.ops.tensor_values import TO_TENSOR, data_uses
-from pydps._mlir.ops import Builder, nested_ops
+from pydps._mlir.building import Builder
+from pydps._mlir.ops import nested_ops
 from pydps._passes.tensor_dps.placer import Operand, Placer
 
 _TOUCH_NO_MEMORY = ("memref.dim", "bufferization.to_tensor")

@@ -34,8 +34,8 @@ from pydps._analysis.ops.tensor_values import (
     is_empty_tensor,
     is_ranked_tensor,
 )
+from pydps._mlir.building import Builder
 from pydps._mlir.ops import (
-    Builder,
     attributes_of,
     body,
     defining_op,
@@ -63,8 +63,10 @@ class Operand(NamedTuple):
 class Placer:
     """Places values of one function. `call_destinations` maps call results to their operands."""
 
-    def __init__(self, function: Function, call_destinations: dict[ir.Value, int]) -> None:
-        self._function, self._sizes = function, TensorSizes()
+    def __init__(
+        self, function: Function, sizes: TensorSizes, call_destinations: dict[ir.Value, int]
+    ) -> None:
+        self._function, self._sizes = function, sizes
         self._call_destinations = call_destinations
         self._placed: set[ir.Value] = set()
         self._slices: set[ir.Value] = set()

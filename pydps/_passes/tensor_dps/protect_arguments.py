@@ -11,7 +11,8 @@ from pydps._analysis.ops.chains import (
 )
 from pydps._analysis.ops.tensor_values import data_uses, is_ranked_tensor
 from pydps._convention import WRITABLE
-from pydps._mlir.ops import Builder, outermost
+from pydps._mlir.building import Builder
+from pydps._mlir.ops import outermost
 from pydps._passes.edits.new_buffers import tensor_copy
 from pydps._passes.edits.signatures import write_signature
 from pydps._passes.run import Run
@@ -27,13 +28,10 @@ def protect_arguments(run: Run) -> bool:
     )
     for function in (each for each in program.defined if each.is_public):
         signature, protected = function.signature, {}
-        for number, (value, own) in enumerate(
-            zip(function.arguments, signature.arguments, strict=True)
-        ):
+        for number, value in enumerate(function.arguments):
+            own = signature.arguments[number]
             exposed = (
-                _exposing_uses(value)
-                if is_ranked_tensor(value) and WRITABLE not in own.tags
-                else []
+                [] if WRITABLE in own.tags or not is_ranked_tensor(value) else _exposing_uses(value)
             )
             if exposed:
                 protected[number] = own.tagged({WRITABLE: ir.BoolAttr.get(False)})

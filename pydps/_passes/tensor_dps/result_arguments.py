@@ -5,11 +5,11 @@ from typing import NamedTuple
 from mlir import ir
 
 from pydps._analysis.model.call_graph import Function
-from pydps._analysis.model.symbolic import Expr, leaves_of
+from pydps._analysis.model.symbolic import Expr
 from pydps._analysis.ops.chains import chain_start, is_pure_destination
 from pydps._analysis.ops.tensor_values import dynamic_dims
 from pydps._convention import RESULT_DIMS, Parameter
-from pydps._mlir.ops import Builder
+from pydps._mlir.building import Builder
 from pydps._passes.edits.signatures import (
     add_size_function,
     callers_emitter,
@@ -41,7 +41,7 @@ class Destinations(NamedTuple):
 
 def plan_destinations(function: Function, sizes: TensorSizes) -> Destinations:
     signature = function.signature
-    plan, settled = Destinations({}, {}, signature.next_out_param), signature.results_held
+    plan, settled = Destinations({}, {}, len(signature.arguments)), signature.results_held
     for result, type_ in enumerate(signature.type.results):
         # An encoding, such as a sparse one, may make the storage depend on the contents.
         if not isinstance(type_, ir.RankedTensorType) or type_.encoding or result in settled:
@@ -52,9 +52,7 @@ def plan_destinations(function: Function, sizes: TensorSizes) -> Destinations:
             continue
         dims = [sizes.of_result(function, result, dim) for dim in dynamic_dims(type_)]
         known = [size for size in dims if size is not None]
-        if len(known) == len(dims) and (
-            not function.is_public or function.sizes_follow_from_inputs(leaves_of(*known))
-        ):
+        if len(known) == len(dims):
             plan.added[result] = list(map(sizes.spelled, known))
     return plan
 
@@ -80,7 +78,7 @@ def add_arguments(run: Run, function: Function, plan: Destinations) -> None:
     insert_arguments(function, (each.type for each in added.values()), plan.first_added)
     write_signature(function.op, old.with_destinations(added, plan.reused, on_tensors=True))
     if plan.sizes and function.is_public:
-        add_size_function(run, function, RESULT_DIMS, plan.sizes, may_stop=False)
+        add_size_function(run, function, RESULT_DIMS, plan.sizes, range(plan.first_added))
 
 
 def pass_destinations(call: ir.Operation, callee: Function, plan: Destinations) -> ir.Operation:

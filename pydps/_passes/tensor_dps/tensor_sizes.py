@@ -14,6 +14,7 @@ from pydps._analysis.model.summaries import agreed
 from pydps._analysis.model.symbolic import Atom, Expr, Recipe, Symbols, leaves_of, sole_atom
 from pydps._analysis.ops.chains import destination_index
 from pydps._analysis.ops.tensor_values import DIM_OPS, TO_TENSOR, dynamic_dims, is_ranked_tensor
+from pydps._analysis.program import Program
 from pydps._mlir.ops import (
     DYNAMIC,
     argument_number,
@@ -34,8 +35,8 @@ _SIZED_BY_OPERANDS = ("tensor.empty", "tensor.generate", "tensor.splat")
 class TensorSizes:
     """Works out and remembers sizes. It is valid while no op is erased."""
 
-    def __init__(self) -> None:
-        self._symbols = Symbols()
+    def __init__(self, program: Program) -> None:
+        self._program, self._symbols = program, Symbols()
         self._known: dict[tuple[ir.Value, int | None], Expr] = {}
         self._scanned: set[Function] = set()
 
@@ -50,10 +51,10 @@ class TensorSizes:
             self._scanned.add(function)
             for result in (result for op in nested_ops(function.op) for result in op.results):
                 for each in dynamic_dims(result.type) if is_ranked_tensor(result) else ():
-                    self._of(function, result, each)
+                    self._of(result, each)
                 if isinstance(result.type, ir.IndexType):
-                    self._of(function, result, None)
-        size = self._of(function, value, dim)
+                    self._of(result, None)
+        size = self._of(value, dim)
         return size if leaves_of(size) <= set(function.arguments) else None
 
     def spelled(self, size: Expr) -> Expr:
@@ -67,40 +68,38 @@ class TensorSizes:
 
         return self._symbols.substitute(size, asked)
 
-    def _of(self, function: Function, value: ir.Value, dim: int | None) -> Expr:
+    def _of(self, value: ir.Value, dim: int | None) -> Expr:
         key = value, dim
         if key not in self._known:
             unknown = (
                 self._symbols.leaf(value).expr if dim is None else self._symbols.size(value, dim)
             )
             self._known[key] = unknown  # What a recursive function sees of itself.
-            found = (
-                self._scalar(function, value) if dim is None else self._dim(function, value, dim)
-            )
+            found = self._scalar(value) if dim is None else self._dim(value, dim)
             self._known[key] = found or unknown
         return self._known[key]
 
-    def _scalar(self, function: Function, value: ir.Value) -> Expr | None:
+    def _scalar(self, value: ir.Value) -> Expr | None:
         op = defining_op(value)
         if op is None or isinstance(value.type, ir.ShapedType):
             return None
         if op.name in DIM_OPS:
-            axis, source = _as_constant(self._of(function, op.operands[1], None)), op.operands[0]
+            axis, source = _as_constant(self._of(op.operands[1], None)), op.operands[0]
             is_axis = axis is not None and 0 <= axis < len(shape_of(source.type))
-            return self._of(function, source, axis) if is_axis else None
+            return self._of(source, axis) if is_axis else None
         if not computes_a_number(op) or len(op.results) != 1:
-            return self._through_call(function, value, None)
+            return self._through_call(value, None)
         recipe = Recipe(op.name, tuple(op.attributes.items()), value.type)
-        return self._symbols.apply(recipe, [self._of(function, each, None) for each in op.operands])
+        return self._symbols.apply(recipe, [self._of(each, None) for each in op.operands])
 
-    def _dim(self, function: Function, value: ir.Value, dim: int) -> Expr | None:
-        of, shaped, op = partial(self._of, function), value.type, defining_op(value)
+    def _dim(self, value: ir.Value, dim: int) -> Expr | None:
+        of, shaped, op = self._of, value.type, defining_op(value)
         if not shape_of(shaped):
             return None
         if not shaped.is_dynamic_dim(dim):
             return self._constant(shaped.shape[dim])
         if op is None:
-            return self._carried(function, value, dim)
+            return self._carried(value, dim)
         dynamic, result = dynamic_dims(shaped), result_number(value)
         from_end = dynamic.index(dim) - len(dynamic)
         if op.name in _SIZED_BY_OPERANDS:
@@ -124,34 +123,29 @@ class TensorSizes:
         if op.name == "scf.for":
             return of(body(op).arguments[result + 1], dim)
         index = destination_index(op, result)
-        return (
-            self._through_call(function, value, dim)
-            if index is None
-            else of(op.operands[index], dim)
-        )
+        return self._through_call(value, dim) if index is None else of(op.operands[index], dim)
 
-    def _carried(self, function: Function, argument: ir.Value, dim: int) -> Expr | None:
+    def _carried(self, argument: ir.Value, dim: int) -> Expr | None:
         """The size of a loop's argument: that of the initial value, if the body keeps it."""
         loop = argument.owner.owner.operation
         if loop.name != "scf.for":
             return None
         result = argument_number(argument) - 1
-        initial = self._of(function, loop.operands[result - len(loop.results)], dim)
+        initial = self._of(loop.operands[result - len(loop.results)], dim)
         self._known[argument, dim] = initial
         known_before = len(self._known)
-        if self._of(function, terminator_of(argument.owner).operands[result], dim) == initial:
+        if self._of(terminator_of(argument.owner).operands[result], dim) == initial:
             return initial
         while len(self._known) > known_before:
             self._known.popitem()
         return None
 
-    def _through_call(self, function: Function, value: ir.Value, dim: int | None) -> Expr | None:
+    def _through_call(self, value: ir.Value, dim: int | None) -> Expr | None:
         call = value.owner.operation
-        callee = function.callee_of(call)
+        callee = self._program.callee_of(call)
         size = self.of_result(callee, result_number(value), dim) if callee else None
         return size and self._symbols.substitute(
-            size,
-            lambda atom: self._of(function, call.operands[argument_number(atom.value)], atom.axis),
+            size, lambda atom: self._of(call.operands[argument_number(atom.value)], atom.axis)
         )
 
     def _constant(self, number: int) -> Expr:

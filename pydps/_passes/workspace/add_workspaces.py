@@ -12,8 +12,9 @@ from pydps._analysis.model.summaries import Use
 from pydps._analysis.ops.effects import OVERWRITE
 from pydps._analysis.placement.workspace_plans import WorkspacePlan, plan_workspace, plannable
 from pydps._convention import WORKSPACE_SIZE
-from pydps._mlir.ops import Builder
+from pydps._mlir.building import Builder
 from pydps._passes.edits.emitter import Emitter
+from pydps._passes.edits.llvm_claims import IS_RETURNED, drop_claims
 from pydps._passes.edits.marker import Marker
 from pydps._passes.edits.new_buffers import new_buffer
 from pydps._passes.edits.signatures import (
@@ -49,7 +50,8 @@ def _pass_workspace(site: CallSite, plan: WorkspacePlan) -> None:
     emitter = callers_emitter(call, site.callee, may_stop=site.summary.may_stop)
     sizes = emitter.values([] if isinstance(plan.size, int) else [plan.size])
     bytes_ = new_buffer(Builder.before(call), type_, sizes, plan.alignment)
-    rebuild_call(call, [bytes_], len(call.operands), range(len(call.results)))
+    new = rebuild_call(call, [bytes_], len(call.operands), range(len(call.results)))
+    drop_claims(new, [IS_RETURNED])
 
 
 def _use_workspace(function: Function, plan: WorkspacePlan, workspace: ir.Value) -> None:
@@ -76,5 +78,5 @@ def _add_argument(run: Run, model: Model, plan: WorkspacePlan) -> ir.Value:
     uses = {**summary.uses, number: Use(OVERWRITE, alignment=plan.alignment)}
     run.program.summaries[function] = summary._replace(uses=uses)
     if function.is_public and size is None:
-        add_size_function(run, function, WORKSPACE_SIZE, [plan.size], may_stop=summary.may_stop)
+        add_size_function(run, function, WORKSPACE_SIZE, [plan.size], signature.inputs)
     return argument

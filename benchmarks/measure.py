@@ -1,4 +1,4 @@
-"""Measures bufferized functions on generated inputs, for benchmarks. They run in this process.
+"""Measures bufferized functions on generated inputs. They run in this process.
 
 Untagged trailing out-params are filled like inputs, with `dim` for their dynamic sizes.
 """
