@@ -79,7 +79,7 @@ class Signature:
             parameters(type_.inputs, "arg_attrs"), parameters(type_.results, "res_attrs")
         )
 
-    @property
+    @cached_property
     def type(self) -> ir.FunctionType:
         return ir.FunctionType.get([a.type for a in self.arguments], [r.type for r in self.results])
 

@@ -96,14 +96,15 @@ class Program:
 
     def _scan_group(self, group: list[Function]) -> None:
         """Functions that call each other are scanned until their summaries stop changing."""
-        self.summaries.update((function, empty_summary(function)) for function in group)
+        self.summaries.update((f, empty_summary(f)) for f in group if f.is_recursive)
         rounds, is_stable = 0, False
         while not is_stable:
             rounds, is_stable = rounds + 1, True
             for function in group:
                 model = self._scanned[function] = self.scan(function)
-                summary, previous = summarize(model), model.summary
+                summary = summarize(model)
                 if function.is_recursive:
+                    previous = model.summary
                     summary = widened(summary, previous, rounds > _PATIENCE + len(group))
                     is_stable &= summary == previous
                 self.summaries[function] = summary

@@ -26,7 +26,6 @@ from pydps._mlir.ops import (
 
 # The ops of these dialects name no function, so their attributes need no search.
 _SYMBOL_FREE = ("affine.", "arith.", "cf.", "linalg.", "math.", "memref.", "scf.", "tensor.")
-_SIGNATURE = ("function_type", "arg_attrs", "res_attrs")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +45,7 @@ class Function:
     @property
     def signature(self) -> Signature:
         attributes = self.op.attributes
-        key = tuple(name in attributes and attributes[name] for name in _SIGNATURE)
+        key = attributes["function_type"], attributes.get("arg_attrs"), attributes.get("res_attrs")
         if key not in self._signatures:
             self._signatures[key] = Signature.of(self.op)
         return self._signatures[key]

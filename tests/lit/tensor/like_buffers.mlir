@@ -1,6 +1,6 @@
+// RUN: pydps-opt %s | FileCheck %s
 // RUN: pydps-opt %s --emit=tensor -o %t
 // RUN: FileCheck %s --input-file=%t
-// RUN: pydps-opt %s | FileCheck %s
 // RUN: pydps check %s %t
 
 // On tensors and on buffers the same results get out-params, and the same size function.
