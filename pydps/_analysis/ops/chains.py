@@ -5,6 +5,7 @@ from mlir import ir
 from pydps._analysis.ops.tensor_values import (
     ALLOC_TENSOR,
     RESHAPE_OPS,
+    dynamic_dims,
     is_empty_tensor,
     is_ranked_tensor,
 )
@@ -78,6 +79,15 @@ def overwrites(op: ir.Operation, index: int) -> bool:
     if op.name in ("linalg.generic", "linalg.elementwise"):
         return bool(_indexing_map(op, index).is_permutation)
     return op.name in _NAMED_OVERWRITING
+
+
+def is_sized_by_loops(result: ir.Value) -> bool:
+    """Whether each dynamic size of a structured op's result is the bound of one of its loops."""
+    op = result.owner.operation
+    if "indexing_maps" not in op.attributes:
+        return True  # The named ops with fixed maps index their outputs by plain loops.
+    indices = _indexing_map(op, len(op.operands) - len(op.results) + result_number(result)).results
+    return all(isinstance(indices[axis], ir.AffineDimExpr) for axis in dynamic_dims(result.type))
 
 
 def may_lose_elements(op: ir.Operation) -> bool:

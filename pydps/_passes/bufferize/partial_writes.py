@@ -10,7 +10,13 @@ from collections.abc import Iterable
 
 from mlir import ir
 
-from pydps._analysis.ops.chains import is_structured, makes_new_buffer, overwrites, viewed
+from pydps._analysis.ops.chains import (
+    is_sized_by_loops,
+    is_structured,
+    makes_new_buffer,
+    overwrites,
+    viewed,
+)
 from pydps._analysis.ops.forms import Forms
 from pydps._analysis.ops.tensor_values import ALLOC_TENSOR, is_empty_tensor, is_last_use
 from pydps._mlir.building import Builder
@@ -25,6 +31,7 @@ def protect_writes(ops: Iterable[ir.Operation], forms: Forms) -> list[ir.Operati
         name = op.name
         if is_structured(op):
             fences += _protect_outputs(op, forms)
+            _hide_loop_bounds(op)
         elif name == "vector.transfer_write" and len(op.results) and op.result.type.rank:
             # A write at an offset that is not known cannot claim to cover the tensor.
             offset = op.operands[2]
@@ -59,6 +66,14 @@ def _protect_outputs(op: ir.Operation, forms: Forms) -> list[ir.Operation]:
             builder = Builder(ir.InsertionPoint.at_block_begin(element.owner), op.location)
             fences.append(builder.placeholder(element.type, element))
     return fences
+
+
+def _hide_loop_bounds(op: ir.Operation) -> None:
+    """Put a cast behind each result whose size MLIR would wrongly work out from the loops."""
+    for result in op.results:
+        if not (result.type.has_static_shape or is_sized_by_loops(result)):
+            cast = Builder.after(op).value("tensor.cast", [result], result.type)
+            result.replace_all_uses_except(cast, cast.owner.operation)
 
 
 def _is_meant_for_reuse(op: ir.Operation, output: ir.Value) -> bool:

@@ -72,6 +72,9 @@ def free_temporaries(model: Model, journal: Journal) -> None:
         if storage.birth.scope is not birth.scope or storage.birth.work_before > birth.work_before:
             birth = storage.birth
             motion.sink(storage, birth)
+        if storage.hand_overs and storage.is_temporary:
+            motion.stranded_queries += storage.queries  # Its receiver may have freed it by then.
+            storage.queries = []
         # MLIR cannot lower a dealloc in another memory space, so none is added there.
         if storage.frees or is_owed or value.type.memory_space is None:
             wanted.append((storage, lifetime_of(storage, birth)))

@@ -93,3 +93,17 @@ func.func @empty_mask(%a: tensor<4xf32>, %x: f32, %n: index) -> (tensor<4xf32>, 
   %y = vector.mask %m { vector.transfer_write %g, %e[%c0] : vector<4xf32>, tensor<4xf32> } : vector<4xi1> -> tensor<4xf32>
   return %y, %b : tensor<4xf32>, tensor<4xf32>
 }
+
+// The result is as large as the destination, however little of it the loops reach.
+// >>> larger_than_its_loops([1, 2, 3, 4, 5, 6])
+// [3.0, 21.0, 9.0, 12.0, 15.0, 18.0]
+func.func @larger_than_its_loops(%b: tensor<?xf32>) -> tensor<?xf32> {
+  %a = arith.constant dense<[7.0]> : tensor<1xf32>
+  %odd = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i * 2 + 1)>], iterator_types = ["parallel"]} ins(%a : tensor<1xf32>) outs(%b : tensor<?xf32>) {
+  ^bb0(%x: f32, %old: f32):
+    linalg.yield %x : f32
+  } -> tensor<?xf32>
+  %twice = arith.addf %odd, %odd : tensor<?xf32>
+  %r = arith.addf %twice, %odd : tensor<?xf32>
+  return %r : tensor<?xf32>
+}

@@ -180,3 +180,25 @@ func.func @returned_on_one_path(%a: memref<4xf32>, %n: index, %c: i1) -> (memref
   linalg.mul ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%other : memref<4xf32>)
   return %other, %other : memref<4xf32>, memref<4xf32>
 }
+
+// The loop frees the buffer that it starts with, although its size is asked for afterwards.
+// CHECK-LABEL: func.func @size_of_a_buffer_given_away(
+// CHECK: %[[FIRST:.*]] = memref.alloc
+// CHECK: scf.for {{.*}} = %[[FIRST]])
+// CHECK-NOT: %[[FIRST]]{{[ ,]}}
+// CHECK: return
+// >>> size_of_a_buffer_given_away(2.0, 3, 2)
+// (2.0, 4)
+func.func @size_of_a_buffer_given_away(%x: f32, %n: index, %trips: index) -> (f32, index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %size = arith.addi %n, %c1 : index
+  %first = tensor.splat %x[%size] : tensor<?xf32>
+  %last = scf.for %i = %c0 to %trips step %c1 iter_args(%t = %first) -> tensor<?xf32> {
+    %longer = tensor.concat dim(0) %t, %t : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+    scf.yield %longer : tensor<?xf32>
+  }
+  %asked = tensor.dim %first, %c0 : tensor<?xf32>
+  %y = tensor.extract %last[%c0] : tensor<?xf32>
+  return %y, %asked : f32, index
+}

@@ -243,3 +243,19 @@ func.func @constant_like_a_variable(%x: f32) -> tensor<4xf32> {
   %zero = arith.constant dense<0.0> : tensor<4xf32>
   return %zero : tensor<4xf32>
 }
+
+// -----
+
+func.func @larger_than_its_loops(%a: tensor<2xf32>, %b: tensor<?xf32>, %n: index) -> (f32, f32) {
+  %e = tensor.empty(%n) : tensor<?xf32>
+  // CHECK: refusals.mlir:[[@LINE+1]]:10: remark: pydps script refuses this: MLIR may take the size of this result
+  %odd = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i * 2)>], iterator_types = ["parallel"]} ins(%a : tensor<2xf32>) outs(%e : tensor<?xf32>) {
+  ^bb0(%x: f32, %old: f32):
+    linalg.yield %x : f32
+  } -> tensor<?xf32>
+  %r = arith.addf %odd, %b : tensor<?xf32>
+  %c2 = arith.constant 2 : index
+  %x = tensor.extract %odd[%c2] : tensor<?xf32>
+  %y = tensor.extract %r[%c2] : tensor<?xf32>
+  return %x, %y : f32, f32
+}
