@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import mmap
 import os
 import re
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from mlir import ir
 
 from pydps._errors import Error
 from pydps._frontends.hints import hint_for
+from pydps._frontends.rules import Rejection
 from pydps._mlir.diagnostics import Position, format_diagnostic, position_of
 from pydps._version import MLIR_MAJOR
 
@@ -22,6 +24,10 @@ MAX_BYTES = 16 << 30
 MAX_BRACKET_DEPTH = 1000
 
 _BYTECODE = b"ML\xefR"
+_BAD_BYTECODE = (
+    "the bytecode is cut off, damaged or too new, or has older ops; have the tool that wrote it "
+    "print text"
+)
 _NOT_MLIR = ":1:1: error: this is neither MLIR text nor MLIR bytecode"
 # What MLIR calls a source that it parsed from memory.
 _UNNAMED = "-"
@@ -61,7 +67,7 @@ class Source:
                 return ir.Module.parseFile(self.name, context=context)
             return ir.Module.parse(self.content, context=context)
         except ir.MLIRError as error:
-            raise Error(self._explain_parse_error(error)) from None
+            raise Error(self._explain_parse_error(error, context)) from None
 
     def split(self) -> list[Source]:
         """The pieces between `// -----` lines, each padded to keep its line numbers."""
@@ -116,22 +122,32 @@ class Source:
             ]
         return "\n".join(lines) or f"{self.name}: error: {error.message}"
 
-    def _explain_parse_error(self, error: ir.MLIRError) -> str:
-        if self._is_bytecode:
-            return f"{self.describe(error)}\nnote: the bytecode is cut off, damaged or too new"
+    def _explain_parse_error(self, error: ir.MLIRError, context: ir.Context) -> str:
         with self._open() as stream:
-            if _looks_binary(stream.read(4096)):
+            if not self._is_bytecode and _looks_binary(stream.read(4096)):
                 return self.name + _NOT_MLIR
-        clues = []
-        for diagnostic in error.error_diagnostics[:1]:
-            if position := self.locate(diagnostic.location):
-                # A missing tail is reported at the token after it, on the next line.
-                above = replace(position, line=position.line - 1)
-                clues = [self.line_at(position) or "", _message(diagnostic)]
-                if "expected" in clues[1]:
-                    clues.append(self.line_at(above) or "")
-        hint = hint_for(*(clue[:2000] for clue in clues))
+        diagnostics = error.error_diagnostics
+        rejection = Rejection(
+            message="\n".join(map(_message, diagnostics)),
+            text_before=self._text_before(diagnostics[0].location) if diagnostics else "",
+            allows_unregistered=context.allow_unregistered_dialects,
+            contains=self._contains,
+        )
+        hint = hint_for(rejection) or (_BAD_BYTECODE if self._is_bytecode else None)
         return self.describe(error) + (f"\nnote: {hint}" if hint else "")
+
+    def _text_before(self, location: ir.Location) -> str:
+        position = self.locate(location)
+        if position is None or (line := self.line_at(position)) is None:
+            return ""
+        # MLIR counts columns in bytes, and a line of weights may be very long.
+        return line.encode()[: max(position.column - 1, 0)][-200:].decode(errors="ignore")
+
+    def _contains(self, pattern: str) -> bool:
+        if self.content is not None:
+            return re.search(pattern.encode(), self.content) is not None
+        with self._open() as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+            return re.search(pattern.encode(), text) is not None
 
     def _open(self) -> BinaryIO:
         return open(self.name, "rb") if self.content is None else io.BytesIO(self.content)
