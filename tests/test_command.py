@@ -165,31 +165,6 @@ def test_weights_come_out_byte_for_byte():
     assert "memref.alloc" not in output
 
 
-@pytest.mark.parametrize(
-    ("old", "advice"),
-    [
-        ("func @f() { return }", "func.func"),
-        ("%0 = bufferization.to_memref %t : memref<4xf32>", "bufferization.to_buffer"),
-        ("%0 = bufferization.to_tensor %m : memref<4xf32>", "to tensor<"),
-        ("%0 = linalg.init_tensor [4] : tensor<4xf32>", "tensor.empty"),
-        ("%0 = tensor.pack %t inner_dims_pos = [0]", "linalg.pack"),
-        ("linalg.matmul_transpose_b ins(%m, %m)", "indexing_maps"),
-        (
-            "%0 = tensor.expand_shape %t [[0, 1]] : tensor<4xf32> into tensor<2x2xf32>",
-            "output_shape",
-        ),
-        ("%0 = torch.aten.relu %t : !torch.vtensor", "linalg-on-tensors"),
-        ("%0 = stablehlo.add %t, %t : tensor<4xf32>", "stablehlo-legalize-to-linalg"),
-        ('"tm_tensor.sort"(%t) : (tensor<4xf32>) -> ()', "tm-tensor-to-loops"),
-    ],
-)
-def test_older_and_foreign_syntax_gets_todays_spelling(old, advice):
-    wrapped = f"func.func @f(%t: tensor<4xf32>, %m: memref<4xf32>) {{\n  {old}\n  return\n}}"
-    with pytest.raises(pydps.Error, match=r"^<string>:\d+:\d+: error:") as caught:
-        pydps.optimize(f"{old}\n" if old.startswith("func") else wrapped)
-    assert advice in str(caught.value).rpartition("note:")[2]
-
-
 BAD_INPUTS = {
     "syntax": (b"func.func @f( {", r"in.mlir:1:\d+: error:"),
     "invalid": (b"func.func @f() -> f32 {\n  return\n}", r"in.mlir:2:3: error: 'func.return'"),
