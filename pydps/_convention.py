@@ -63,7 +63,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Signature:
-    """Arguments come in this order: the original inputs, the out-params, the workspace."""
+    """Arguments come in this order: the original inputs, the out-params, the workspaces."""
 
     arguments: tuple[Parameter, ...]
     results: tuple[Parameter, ...]
@@ -91,12 +91,13 @@ class Signature:
 
     @cached_property
     def workspace(self) -> int | None:
+        """The position of the first workspace."""
         return next(iter(self.arguments_with(WORKSPACE)), None)
 
     @property
     def inputs(self) -> list[int]:
         """The arguments that the function had at first, which are those of its size functions."""
-        added = {*self.arguments_with(RESULT), self.workspace}
+        added = {*self.arguments_with(RESULT), *self.arguments_with(WORKSPACE)}
         return [number for number in range(len(self.arguments)) if number not in added]
 
     @property
@@ -142,10 +143,12 @@ class Signature:
         results = (result for number, result in enumerate(self.results) if number not in moved)
         return Signature(tuple(arguments), tuple(results))
 
-    def with_workspace(self, size: int | None, alignment: int) -> Signature:
+    def with_workspace(
+        self, size: int | None, alignment: int, space: ir.Attribute | None = None
+    ) -> Signature:
         """`size` counts bytes, and is None if it depends on the arguments."""
         byte = ir.IntegerType.get_signless(8)
-        type_ = ir.MemRefType.get([DYNAMIC if size is None else size], byte)
+        type_ = ir.MemRefType.get([DYNAMIC if size is None else size], byte, memory_space=space)
         unusual = {ALIGNMENT: integer(alignment)} if alignment > WORKSPACE_ALIGNMENT else {}
         workspace = Parameter(type_, {WORKSPACE: ir.UnitAttr.get(), **unusual})
         return replace(self, arguments=(*self.arguments, workspace))

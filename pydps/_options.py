@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Any
 
 from pydps._errors import Error
@@ -16,6 +17,15 @@ IN_PLACE = "in-place"
 PATTERNS = (ALLOC_TO_ARG, COPY_REMOVAL, IN_PLACE)
 REQUIREMENTS = ("no-alloc", "no-copy")
 EMIT_FORMS = ("memref", "marked", "tensor")
+_CHANGING_SIGNATURES = ("donate", "extern_out_params")
+_ON_BUFFERS = (
+    "workspace",
+    "workspace_spaces",
+    "fold_views",
+    *_CHANGING_SIGNATURES,
+    "require",
+    "pdll_late",
+)
 
 PathLike = str | os.PathLike[str]
 
@@ -28,14 +38,21 @@ class Donation:
 
     @staticmethod
     def parse(text: object) -> Donation:
+        if text == "marked":
+            return MARKED
         match = re.fullmatch(r"(?:@(.+):)?([0-9]{1,9}):([0-9]{1,9})", str(text))
         if match is None:
-            raise Error(f"error: donate takes ARG:RESULT or @function:ARG:RESULT, not '{text}'")
+            forms = "ARG:RESULT or @function:ARG:RESULT"
+            raise Error(f"error: donate takes {forms}, not '{text}'; or else the word marked")
         return Donation(match[1] and match[1].strip('"'), int(match[2]), int(match[3]))
 
     def __str__(self) -> str:
         prefix = f"@{self.function}:" if self.function else ""
         return f"{prefix}{self.argument}:{self.result}"
+
+
+# Stands for the donations that the front end has marked. No function has such an argument.
+MARKED = Donation(None, -1, -1)
 
 
 @dataclass(frozen=True)
@@ -44,12 +61,16 @@ class Options:
     fuse_elementwise: bool = False
     fold_views: bool = False
     workspace: bool = False
+    workspace_spaces: bool = False
+    extern_out_params: bool = False
     identity_layouts: bool = False
     args_may_alias: bool = False
     allow_unregistered_dialect: bool = False
     donate: tuple[Donation, ...] = ()
     require: tuple[str, ...] = ()
+    transform: tuple[PathLike, ...] = ()
     pdll: tuple[PathLike, ...] = ()
+    pdll_late: tuple[PathLike, ...] = ()
     effects: tuple[PathLike | Mapping[str, Any], ...] = ()
     emit: str = "memref"
 
@@ -70,7 +91,7 @@ class Options:
         given["donate"] = tuple(Donation.parse(text) for text in given.get("donate", ()))
         options = Options(**given)
         options._check_combination()
-        return options
+        return replace(options, workspace=options.workspace or options.workspace_spaces)
 
     @property
     def is_on_tensors(self) -> bool:
@@ -79,13 +100,14 @@ class Options:
     def _check_combination(self) -> None:
         if self.emit not in EMIT_FORMS:
             raise Error(f"error: emit takes {', '.join(EMIT_FORMS)}, not {self.emit!r}")
-        if self.donate and ALLOC_TO_ARG not in self.patterns:
-            raise Error(f"error: donate changes signatures, so it needs the pattern {ALLOC_TO_ARG}")
-        if self.emit == "tensor":
-            for name in ("workspace", "fold_views", "donate", "require"):
-                if getattr(self, name):
-                    flag = name.replace("_", "-")
-                    raise Error(f"error: {flag} works on buffers, so it cannot go with emit=tensor")
+        for name in filter(partial(getattr, self), _ON_BUFFERS):
+            flag = name.replace("_", "-")
+            if name in _CHANGING_SIGNATURES and ALLOC_TO_ARG not in self.patterns:
+                raise Error(
+                    f"error: {flag} changes signatures, so it needs the pattern {ALLOC_TO_ARG}"
+                )
+            if self.is_on_tensors:
+                raise Error(f"error: {flag} works on buffers, so it cannot go with emit=tensor")
 
 
 def _as_tuple(name: str, value: object) -> tuple[Any, ...]:

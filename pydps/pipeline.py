@@ -8,7 +8,7 @@ from collections.abc import Callable
 from operator import attrgetter
 
 from pydps._errors import InternalError
-from pydps._options import ALLOC_TO_ARG, Options
+from pydps._options import ALLOC_TO_ARG, COPY_REMOVAL, Options
 from pydps._passes.bookkeeping import (
     apply_marks,
     drop_annotations,
@@ -16,6 +16,7 @@ from pydps._passes.bookkeeping import (
     record_input,
     record_kept_copies,
     record_output,
+    record_tensors_left,
     scan_functions,
     verify,
 )
@@ -28,19 +29,23 @@ from pydps._passes.lower.ownership import assign_ownership
 from pydps._passes.lower.survey import survey_functions
 from pydps._passes.lower.temporaries import respell_temporaries
 from pydps._passes.lower.to_linalg import lower_to_linalg
-from pydps._passes.lower.user_patterns import apply_user_patterns
 from pydps._passes.lower.wrapped_buffers import settle_wrapped_buffers
 from pydps._passes.out_params.add_out_params import add_out_params
+from pydps._passes.out_params.extern_out_params import add_extern_out_params
 from pydps._passes.out_params.free_guards import decide_free_guards
 from pydps._passes.place.place_allocations import place_allocations
-from pydps._passes.place.remove_waste import remove_waste
+from pydps._passes.place.remove_waste import drop_unused_constants, remove_waste
 from pydps._passes.place.resolve_joins import release_owners, resolve_joins
+from pydps._passes.place.respell_copy_nests import respell_copy_nests
 from pydps._passes.place.scratch_arguments import narrow_scratch_arguments
+from pydps._passes.place.shrink_to_tiles import shrink_to_tiles
 from pydps._passes.place.split_live_ranges import split_for_placement, split_for_workspace
 from pydps._passes.run import Changes, Pass
 from pydps._passes.tensor_dps.add_destinations import add_tensor_destinations
 from pydps._passes.tensor_dps.expose_destinations import expose_destinations
 from pydps._passes.tensor_dps.protect_arguments import protect_arguments
+from pydps._passes.user.user_patterns import apply_late_patterns, apply_user_patterns
+from pydps._passes.user.user_transforms import apply_user_transforms
 from pydps._passes.workspace.add_workspaces import add_workspaces
 from pydps._passes.workspace.delay_initializers import delay_initializers
 
@@ -53,12 +58,17 @@ def _with_out_params(options: Options) -> bool:
     return not options.is_on_tensors and ALLOC_TO_ARG in options.patterns
 
 
+def _with_copy_removal(options: Options) -> bool:
+    return not options.is_on_tensors and COPY_REMOVAL in options.patterns
+
+
 _on_tensors, _with_workspace = attrgetter("is_on_tensors"), attrgetter("workspace")
 
 # Unless it says otherwise, a pass is wanted on buffers alone, and may change `Changes.OPS`.
 BEFORE = (
+    Pass("user transforms", apply_user_transforms, Changes.ANYTHING, attrgetter("transform")),
     Pass("drop stale marks", drop_stale_marks, Changes.ANYTHING, _always),
-    Pass("user patterns", apply_user_patterns, Changes.ANYTHING, lambda options: options.pdll),
+    Pass("user patterns", apply_user_patterns, Changes.ANYTHING, attrgetter("pdll")),
     Pass("lower globals", lower_global_tensors, Changes.ANYTHING),
     Pass("respell temporaries", respell_temporaries),
     Pass("survey", survey_functions, Changes.ANNOTATIONS, _always),
@@ -71,7 +81,15 @@ BEFORE = (
     Pass("protect arguments", protect_arguments, is_wanted=_on_tensors),
     Pass("respell tensor ops", respell_tensor_ops, Changes.ANYTHING),
     Pass("bufferize", bufferize, Changes.ANYTHING),
+    Pass("late user patterns", apply_late_patterns, Changes.ANYTHING, attrgetter("pdll_late")),
+    Pass("record tensors left", record_tensors_left),
     Pass("record input", record_input),
+    Pass(
+        "extern out-params",
+        add_extern_out_params,
+        Changes.ANYTHING,
+        attrgetter("extern_out_params"),
+    ),
 )
 # After any pass that changes the IR the loop starts again, so each sees those above it settled.
 LOOP = (
@@ -81,7 +99,9 @@ LOOP = (
     Pass("resolve joins", resolve_joins),
     Pass("place allocations", place_allocations),
     Pass("remove waste", remove_waste),
+    Pass("respell copy nests", respell_copy_nests, is_wanted=_with_copy_removal),
     Pass("split for placement", split_for_placement),
+    Pass("shrink to tiles", shrink_to_tiles),
     Pass("release owners", release_owners),
     # A size may have become provable. If a second run would find that, this one must.
     Pass("add late out-params", add_out_params, is_wanted=_with_out_params),
@@ -95,6 +115,7 @@ AFTER = (
     Pass("record output", record_output),
     Pass("plan frees", plan_frees),
     Pass("apply patterns", apply_marks, Changes.ANYTHING, lambda options: options.emit == "memref"),
+    Pass("drop unused constants", drop_unused_constants, Changes.ANYTHING),
     Pass("drop annotations", drop_annotations, is_wanted=_always),
     Pass("verify", verify, is_wanted=_always),
 )

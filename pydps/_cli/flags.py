@@ -13,15 +13,22 @@ _SWITCHES = {
     "--fuse-elementwise": "Run MLIR's elementwise fusion before bufferizing.",
     "--fold-views": "Read transposes and broadcasts through strided views.",
     "--workspace": "Put all temporaries in one buffer that the caller provides.",
+    "--workspace-spaces": "As --workspace, with one more for each other memory space.",
+    "--extern-out-params": "Give out-params to declarations that return buffers, too.",
     "--identity-layouts": "Give no op a strided buffer in place of a plain one.",
     "--args-may-alias": "Do not assume that written arguments overlap nothing.",
     "--allow-unregistered-dialect": "Accept ops of unknown dialects.",
 }
 _LISTS = {
-    "--donate": ("[@F:]ARG:RESULT", "Compute a result in an argument. Repeatable."),
+    "--donate": (
+        "[@F:]ARG:RESULT",
+        "Compute a result in an argument. Repeatable. 'marked' follows the front end.",
+    ),
     "--require": ("no-alloc,no-copy", "Fail, with reasons, if any of these remain."),
     "--effects": ("FILE", "TOML that declares what your ops and external functions do."),
-    "--pdll": ("FILE", "Apply your own PDLL patterns first. Repeatable."),
+    "--transform": ("FILE", "Run your own transform script first. Repeatable."),
+    "--pdll": ("FILE", "Apply your own PDLL patterns before bufferizing. Repeatable."),
+    "--pdll-late": ("FILE", "Apply them to the buffers, before copies are removed. Repeatable."),
 }
 
 

@@ -37,6 +37,15 @@ class Builder:
     def after(op: ir.Operation) -> Builder:
         return Builder(after(op), op.location)
 
+    @staticmethod
+    def in_new_block(
+        region: ir.Region, types: Sequence[ir.Type] = ()
+    ) -> tuple[Builder, list[ir.Value]]:
+        """Add a block to `region`. Gives a builder for it, and its arguments."""
+        location = region.owner.operation.location
+        block = region.blocks.append(*types, arg_locs=[location] * len(types))
+        return Builder(ir.InsertionPoint(block), location), list(block.arguments)
+
     def op(
         self,
         name: str,
@@ -99,6 +108,15 @@ class Builder:
     ) -> ir.Value:
         attributes["operandSegmentSizes"] = ir.DenseI32ArrayAttr.get([len(sizes), len(symbols)])
         return self.value(name, [*sizes, *symbols], type_, **attributes)
+
+    def fill(self, value: ir.Value, target: ir.Value) -> ir.Operation:
+        """A `linalg.fill` of a tensor or a buffer."""
+        results = [target.type] if is_tensor(target.type) else []
+        segments = {"operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 1])}
+        fill = self.op("linalg.fill", [value, target], results, segments, regions=1)
+        inside, (element, _) = Builder.in_new_block(fill.regions[0], [value.type] * 2)
+        inside.op("linalg.yield", [element])
+        return fill
 
     def copy(self, source: ir.Value, target: ir.Value) -> ir.Operation:
         return self.op("memref.copy", [source, target])

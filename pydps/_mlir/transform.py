@@ -30,11 +30,16 @@ class ScriptError(Exception):
 def run_script(wanted: Script, payload: ir.Operation) -> None:
     """Run a script on `payload`. It may erase any op, so handles may be invalid afterwards."""
     script = ir.Module.parse(text_of(wanted), context=payload.context)
+    interpret(ir.SymbolTable(script.operation)[wanted.stage].operation, payload)
+
+
+def interpret(
+    sequence: ir.Operation, payload: ir.Operation, *, checks_handles: bool = False
+) -> None:
+    """To check handles is slow: it tracks each against every nested op. Tests cover our scripts."""
     options = interpreter.TransformOptions()
-    # They track every handle against every nested op, and the scripts are covered by tests.
-    options.expensive_checks = False
-    entry = ir.SymbolTable(script.operation)[wanted.stage].operation
+    options.expensive_checks = checks_handles
     try:
-        interpreter.apply_named_sequence(payload, entry, script.operation, options)
+        interpreter.apply_named_sequence(payload, sequence, sequence.parent.operation, options)
     except ValueError as error:
         raise ScriptError(str(error)) from None

@@ -4,17 +4,28 @@ from collections.abc import Callable, Iterable
 
 from mlir import ir
 
-from pydps._analysis.model.call_graph import ops_outside_functions
-from pydps._analysis.ops.annotations import MAKERS_OF_BUFFERS, PREFIX, SIZES, is_annotation
+from pydps._analysis.model.call_graph import Function, ops_outside_functions
+from pydps._analysis.ops.annotations import (
+    GETS_BUFFERS,
+    LEFT_ON_TENSORS,
+    MAKERS_OF_BUFFERS,
+    PREFIX,
+    SIZES,
+    is_annotation,
+)
 from pydps._analysis.ops.marks import MARKS, is_marked
+from pydps._analysis.ops.tensor_values import TO_BUFFER, TO_TENSOR
 from pydps._convention import Parameter, Signature
 from pydps._errors import InternalError
-from pydps._mlir.ops import PLACEHOLDER, modules_in, nested_ops
+from pydps._mlir.joins import BRANCHES, YIELDS
+from pydps._mlir.ops import PLACEHOLDER, is_tensor, modules_in, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._passes.edits.marker import erase_unused, is_pure
 from pydps._passes.edits.signatures import write_signature
 from pydps._passes.run import Run
+
+_ONLY_PASSING_ON = {TO_BUFFER, TO_TENSOR, PLACEHOLDER, "func.return", *BRANCHES, *YIELDS}
 
 
 def drop_stale_marks(run: Run) -> bool:
@@ -29,6 +40,28 @@ def scan_functions(run: Run) -> bool:
     """Ask for the models before any other pass does, so that timings show what they cost."""
     _ = run.program.models
     return False
+
+
+def record_tensors_left(run: Run) -> bool:
+    """Warn of each kind of op that still takes or gives a tensor."""
+    for function in run.program.defined:
+        for op in run.program.ops_of(function) if _may_have_tensors(run, function) else ():
+            if op.name not in _ONLY_PASSING_ON and any(
+                is_tensor(value.type) for value in (*op.operands, *op.results)
+            ):
+                callee = function.callee_of(op)
+                run.journal.note(
+                    "op-on-tensors", function, op, op=f"@{callee.name}" if callee else op.name
+                )
+    return False
+
+
+def _may_have_tensors(run: Run, function: Function) -> bool:
+    """Spares most functions a search: bufferization leaves a wrapper beside what it skips."""
+    is_skipped = function.has(LEFT_ON_TENSORS) or not function.has(GETS_BUFFERS)
+    return is_skipped or any(
+        op.name in (TO_BUFFER, TO_TENSOR) for op in run.program.ops_of(function)
+    )
 
 
 def record_input(run: Run) -> bool:
@@ -46,7 +79,9 @@ def record_kept_copies(run: Run) -> bool:
 def record_output(run: Run) -> bool:
     if run.journal.figures and run.journal.decisions:
         run.journal.figures.record_output(run.program.models)
-        run.journal.decisions.record_kept_allocations(run.module, run.program.models.values())
+        run.journal.decisions.record_kept_allocations(
+            run.module, run.program.models.values(), run.options
+        )
     return False
 
 

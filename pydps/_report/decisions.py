@@ -26,7 +26,7 @@ from pydps._frontends.source import Source
 from pydps._mlir.diagnostics import Position
 from pydps._mlir.elements import DataLayout
 from pydps._mlir.ops import shape_of
-from pydps._options import COPY_REMOVAL
+from pydps._options import COPY_REMOVAL, Options
 from pydps._report.values import Decision
 
 _TRAFFIC: dict[str, Literal["alloc", "copy"]] = {
@@ -71,7 +71,7 @@ class Decisions:
         for storage in waste.unread_temporaries:
             self._removed_alloc(model, storage.view, COPY_REMOVAL)
         into_unread = [copy for copy in model.copies if copy.target.storage in unread]
-        for copy in (*into_unread, *waste.unread_copies, *(copy for copy, _ in waste.refills)):
+        for copy in (*into_unread, *waste.gone_copies):
             self._removed_copy(model, copy, COPY_REMOVAL)
 
     def record_kept_copies(self, plans: Iterable[Plan]) -> None:
@@ -85,14 +85,16 @@ class Decisions:
                     decision = replace(decision, remedy=remedy)
                 self.all.append(decision)
 
-    def record_workspace(self, model: Model, plan: WorkspacePlan) -> None:
-        for storage in plan.temporaries:
+    def record_workspaces(self, model: Model, plans: list[WorkspacePlan]) -> None:
+        for storage in (storage for plan in plans for storage in plan.temporaries):
             self._removed_alloc(model, storage.view, "workspace")
 
-    def record_kept_allocations(self, module: ir.Operation, models: Iterable[Model]) -> None:
+    def record_kept_allocations(
+        self, module: ir.Operation, models: Iterable[Model], options: Options
+    ) -> None:
         for model in models:
             for storage in model.temporaries():
-                refusal = self._why_allocated(model, storage)
+                refusal = self._why_allocated(model, storage, options)
                 self.all.append(
                     self._kept("alloc", model, storage.view.place, storage.view, refusal)
                 )
@@ -112,8 +114,8 @@ class Decisions:
         subject = "", self._locate(op.location), str(type_), size
         return Decision(_TRAFFIC[op.name], False, *subject, **_texts_of(reason))
 
-    def _why_allocated(self, model: Model, storage: Storage) -> Refusal:
-        refusal = workspace_refusal(model, storage) or Refusal(Reason.INTERMEDIATE)
+    def _why_allocated(self, model: Model, storage: Storage, options: Options) -> Refusal:
+        refusal = workspace_refusal(model, storage, options) or Refusal(Reason.INTERMEDIATE)
         for access in storage.accesses:
             if access.effect & HAND_OVER and access.node.op.name == "func.return":
                 reasons = self._returned.get(model.function)

@@ -12,11 +12,11 @@ from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.storage import Kind, Storage
 from pydps._analysis.ops.annotations import INTRODUCED
 from pydps._analysis.placement.workspace_plans import WorkspacePlan
-from pydps._analysis.queries.lifetimes import estimated_bytes
+from pydps._analysis.queries.lifetimes import estimated_bytes, lifetime_of
 from pydps._analysis.queries.pressure import Extent, Pressure, as_planned, as_written
 from pydps._frontends.source import Source
 from pydps._mlir.ops import address_of
-from pydps._packing import Item, lower_bound
+from pydps._packing import Item
 from pydps._report.values import Buffer, FunctionReport, Totals
 
 
@@ -37,15 +37,16 @@ class Figures:
     def record_input(self, models: Mapping[Function, Model]) -> None:
         self._before = self._measure(models, as_written, lambda op: INTRODUCED not in op.attributes)
 
-    def record_workspace(self, model: Model, plan: WorkspacePlan) -> None:
-        steps = Pressure(model, ()).steps
-        rows = zip(plan.temporaries, plan.items, plan.nominal_offsets, strict=True)
-        buffers = tuple(
-            self._buffer(s, Item(*steps(item.start, item.end - 1), estimated_bytes(s.view)), at)
-            for s, item, at in rows
-        )
-        figures = plan.nominal_size, lower_bound(plan.items), buffers
-        self._workspaces[address_of(model.function.op)] = figures
+    def record_workspaces(self, model: Model, plans: list[WorkspacePlan]) -> None:
+        """Several count as one, in which each starts where the one before it ends."""
+        steps, size, bound, buffers = Pressure(model, ()).steps, 0, 0, []
+        for packing in (plan.packing for plan in plans):
+            for storage, offset in packing.nominal_offsets.items():
+                start, end, *_ = lifetime_of(storage, storage.birth or storage.view.place)
+                item = Item(*steps(int(start), int(end)), estimated_bytes(storage.view))
+                buffers.append(self._buffer(storage, item, size + offset))
+            size, bound = size + packing.nominal_size, bound + packing.lower_bound
+        self._workspaces[address_of(model.function.op)] = size, bound, tuple(buffers)
 
     def record_output(self, models: Mapping[Function, Model]) -> None:
         self._after = self._measure(models, as_planned, lambda _: True)

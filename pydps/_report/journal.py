@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from mlir import ir
+
 from pydps._analysis.model.call_graph import Function
 from pydps._analysis.model.order import Node
 from pydps._frontends.source import Source
@@ -18,8 +20,12 @@ _NOTES = {
     "copied-reference": "result {result} of @{function} may have been a reference to other "
     "memory, and is now a copy",
     "left-on-tensors": "@{function} stays on tensors, since its {type} cannot become a buffer",
+    "marked-donation": "the front end has marked argument {argument} of @{function} as donated; "
+    "pass --donate=marked to compute in it",
     "may-leak": "@{function} does not free a buffer that it copies out or makes for a tensor, "
     "since it cannot tell who owns it or who still uses it",
+    "op-on-tensors": "'{op}' stays on tensors, since pydps knows no form of it on buffers; lower "
+    "it first, or the output cannot be compiled",
     "pure-destination": "argument {argument} of @{function} is only overwritten, so the result "
     "is computed in it; mark it bufferization.writable = false to keep it unchanged",
 }
@@ -37,10 +43,15 @@ class Journal:
         self._notes: dict[int, dict[str, Note]] = defaultdict(dict)
 
     def note(
-        self, kind: NoteKind, function: Function, at: Node | None = None, **details: object
+        self,
+        kind: NoteKind,
+        function: Function,
+        at: Node | ir.Operation | None = None,
+        **details: object,
     ) -> None:
         message = _NOTES[kind].format(function=function.name, **details)
-        note = Note(kind, function.name, self._source.locate((at or function).op.location), message)
+        op = at.op if isinstance(at, Node) else at or function.op
+        note = Note(kind, function.name, self._source.locate(op.location), message)
         self._notes[address_of(function.op)].setdefault(message, note)
 
     def note_assumption(self, function: Function, at: Node | None) -> None:

@@ -41,7 +41,9 @@ def stats_table(report: Report) -> str:
 
 
 def notes(report: Report) -> Iterator[str]:
-    return (format_diagnostic(note.position, "note", note.message) for note in report.notes)
+    for note in report.notes:
+        severity = "warning" if note.kind == "op-on-tensors" else "note"
+        yield format_diagnostic(note.position, severity, note.message)
 
 
 def grouped(decisions: Iterable[Decision]) -> list[list[Decision]]:

@@ -17,7 +17,9 @@ NoteKind = Literal[
     "assumes-no-overlap",
     "copied-reference",
     "left-on-tensors",
+    "marked-donation",
     "may-leak",
+    "op-on-tensors",
     "pure-destination",
 ]
 

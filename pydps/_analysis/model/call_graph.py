@@ -9,7 +9,7 @@ from functools import cached_property
 
 from mlir import ir
 
-from pydps._analysis.ops.annotations import ADDRESS_TAKEN, LEFT_ON_TENSORS
+from pydps._analysis.ops.annotations import ADDRESS_TAKEN, GETS_BUFFERS, LEFT_ON_TENSORS
 from pydps._convention import RESULT, RESULT_DIMS, Signature
 from pydps._graphs import components
 from pydps._mlir.elements import DataLayout
@@ -64,6 +64,11 @@ class Function:
     @property
     def has_fixed_signature(self) -> bool:
         return self.is_address_taken or self.has(LEFT_ON_TENSORS) or not self.has_body
+
+    @property
+    def keeps_its_tensors(self) -> bool:
+        """A declaration gets no out-params, but it does get buffers in place of tensors."""
+        return self.has_fixed_signature and (self.has_body or not self.has(GETS_BUFFERS))
 
     @property
     def is_public(self) -> bool:

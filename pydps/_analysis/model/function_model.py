@@ -102,6 +102,9 @@ class Model:
     rearrangements: list[Transfer] = field(default_factory=list)
     fills: dict[int, Fill] = field(default_factory=dict)
     elementwise: list[Elementwise] = field(default_factory=list)
+    # Likewise for a store and the loads before it at the same indices. These are only uses of the
+    # two views, beside the real accesses.
+    in_step: list[Elementwise] = field(default_factory=list)
     joins: list[BufferJoin] = field(default_factory=list)
     calls: list[CallSite] = field(default_factory=list)
     returns: list[Node] = field(default_factory=list)
@@ -113,6 +116,8 @@ class Model:
     stops: list[Node] = field(default_factory=list)
     # The names of the ops whose work may outlive the function.
     tasks: set[str] = field(default_factory=set)
+    # It has an op at which other threads may take their turn with the arguments.
+    may_synchronize: bool = False
     # It stores a buffer's address in memory, where any function may find it later.
     stores_buffers: bool = False
     # The placeholders that hold annotations.

@@ -64,6 +64,13 @@ class Indices:
         values = [self.of(operand) for operand in operands]
         return [unnested(self._of_affine(result, values, map_.n_dims)) for result in map_.results]
 
+    def of_access(self, op: ir.Operation, number: int, rank: int) -> list[Expr]:
+        """The indices at which an op such as a load starts, in its buffer operand `number`."""
+        after_buffer = list(op.operands)[number + 1 :]
+        if op.name.startswith("affine."):
+            return self.of_map(op.attributes["map"].value, after_buffer)
+        return [self.of(value) for value in after_buffer[:rank]]
+
     def extreme(self, name: str, candidates: Sequence[Expr]) -> Expr:
         """The least of `candidates` for the name "minsi", or the greatest for "maxsi"."""
         return reduce(lambda left, right: self._symbols.binary(name, left, right), candidates)

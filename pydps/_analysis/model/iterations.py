@@ -1,13 +1,33 @@
 """What one iteration of a loop knows about the others."""
 
+from collections.abc import Sequence
+
 from pydps._analysis.model.function_model import Model
-from pydps._analysis.model.order import Construct, Induction, Node
-from pydps._analysis.model.subsets import Subset, is_static, rewritten
+from pydps._analysis.model.order import Construct, Induction, Node, enclosing_scopes
+from pydps._analysis.model.subsets import Subset, is_static, numbers_in, rewritten
+from pydps._analysis.model.summaries import UNSETTLED
 from pydps._analysis.model.symbolic import Atom, Expr, at_most, leaves_of, mapped
 
 
 def varies_in(model: Model, loop: Construct, expr: Expr) -> bool:
     return any(_is_inside(model.definition_of(leaf), loop) for leaf in leaves_of(expr))
+
+
+def is_the_same_throughout(model: Model, subset: Subset) -> bool:
+    """Whether no loop can give `subset` other bounds in another iteration."""
+    definitions = map(model.definition_of, leaves_of(*numbers_in(subset)) - {UNSETTLED})
+    return not any(scope.repeats for node in definitions for scope in enclosing_scopes(node))
+
+
+def other_iterations(model: Model, loop: Construct) -> list["OtherIteration"]:
+    """Between them, these stand for every iteration but the present one."""
+    inductions: Sequence[Induction | None] = loop.inductions if loop.inductions else (None,)
+    return [
+        OtherIteration(model, loop, induction, direction)
+        for induction in inductions
+        if not (induction and runs_at_most_once(induction))
+        for direction in (-1, 1)
+    ]
 
 
 def _is_inside(definition: Node, loop: Construct) -> bool:

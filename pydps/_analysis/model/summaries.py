@@ -43,6 +43,7 @@ class Summary(NamedTuple):
     may_stop: bool = False
     # The names of the ops whose work may still be going on when it returns.
     tasks: frozenset[str] = frozenset()
+    may_synchronize: bool = False
 
     def is_fresh(self, number: int) -> bool:
         """Whether that result is a new allocation to which nothing else leads."""

@@ -232,6 +232,12 @@ _PRODUCT = Recipe("arith.muli")
 _MAX_FACTORS = 16
 
 
+def _is_quotient(recipe: Recipe) -> bool:
+    verb = recipe.name.removeprefix("arith.")
+    is_index = recipe.type is None or isinstance(recipe.type, ir.IndexType)
+    return is_index and verb in _DIVISIONS and not verb.startswith("rem")
+
+
 def estimate(expr: Expr, unknown: int) -> int:
     """The value of `expr` if every SSA value and every size in it were `unknown`."""
 
@@ -285,10 +291,11 @@ class Symbols:
         atom = self._intern(recipe=recipe, operands=tuple(operands))
         if fold is min:
             atom.upper = atom.operands
+            atom.lower = (0,) if all(at_most(0, each) for each in operands) else ()
         elif fold is max:
             atom.lower = atom.operands
-        elif fold and at_most(0, operands[0]) and at_most(1, operands[1]):
-            atom.lower = (0,)
+        elif _is_quotient(recipe) and at_most(0, operands[0]) and at_most(1, operands[1]):
+            atom.lower, atom.upper = (0,), atom.operands[:1]
         return atom.expr
 
     def unless_wrapping(self, expr: Expr) -> Expr:

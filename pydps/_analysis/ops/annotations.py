@@ -33,6 +33,8 @@ DONATED = PREFIX + "donated"  # The argument that it is to be computed in.
 PASSED_THROUGH = PREFIX + "passed_through"  # The tensor argument that it is, unchanged.
 WAS_TENSOR = PREFIX + "was_tensor"
 
+MAY_BE_UNUSED = PREFIX + "may_be_unused"  # On a constant global, of which a copy has gone.
+
 RESPELL = PREFIX + "respell"  # On any op, for the script that its pass is about to run.
 
 # On a copy, or on one of these.

@@ -18,11 +18,11 @@ _BUFFERIZED_OPS = {
         for dialect, names in (
             ("bufferization", "alloc_tensor dealloc_tensor materialize_in_destination"),
             ("bufferization", "to_buffer to_tensor"),
-            ("linalg", "softmax"),
+            ("linalg", "pack softmax unpack"),
             ("scf", "forall while"),
             ("tensor", "cast collapse_shape concat dim empty expand_shape extract extract_slice"),
             ("tensor", "from_elements generate insert insert_slice pad parallel_insert_slice"),
-            ("tensor", "rank reshape splat"),
+            ("tensor", "gather rank reshape scatter splat"),
             ("vector", "gather mask scatter transfer_read transfer_write yield"),
         )
         for name in names.split()

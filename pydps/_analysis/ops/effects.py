@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from mlir import ir
 
-from pydps._mlir.ops import is_buffer
+from pydps._mlir.ops import is_buffer, is_tensor
 
 # What an access does. Plain bits, because `enum.Flag` is too slow for the inner loops.
 USE = 0  # Needs the buffer to exist, and nothing more.
@@ -28,6 +28,7 @@ _PURE_OPS = frozenset({
 })  # fmt: skip
 # These touch no memory either, but a run can tell that they ran.
 _OBSERVABLE_OPS = frozenset({"ub.unreachable", "vector.print"})
+_SCALAR_CALLS = ("emitc.call", "emitc.call_opaque", "gpu.printf", "llvm.call")
 
 
 class Footprint(Enum):
@@ -106,6 +107,21 @@ def is_harmless(op: ir.Operation) -> bool:
 def only_computes(op: ir.Operation) -> bool:
     """Whether `op` is known to do nothing but give its results."""
     return op.name not in _OBSERVABLE_OPS and is_harmless(op)
+
+
+def gets_only_scalars(op: ir.Operation) -> bool:
+    """Whether an op that pydps does not know is given no memory, and is no kind of barrier."""
+    name = op.name
+    is_foreign = name in _SCALAR_CALLS or not op.context.is_registered_operation(name)
+    has_only_data = all(is_plain_data(value.type) for value in op.operands)
+    return is_foreign and has_only_data and not len(op.regions)
+
+
+def is_plain_data(type_: ir.Type) -> bool:
+    """Whether it is a number, or a vector or a tensor of numbers."""
+    is_aggregate = isinstance(type_, ir.VectorType) or is_tensor(type_)
+    element = type_.element_type if is_aggregate else type_
+    return isinstance(element, ir.IntegerType | ir.IndexType | ir.FloatType | ir.ComplexType)
 
 
 # The commonest ops in the bodies of linalg ops; they cannot take a buffer.

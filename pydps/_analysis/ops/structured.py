@@ -9,8 +9,9 @@ from typing import NamedTuple
 from mlir import ir
 from mlir._mlir_libs._mlirDialectsLinalg import get_indexing_maps
 
-from pydps._analysis.ops.effects import EFFECTS, OVERWRITE, READ, WRITE, is_harmless
-from pydps._mlir.ops import is_buffer, is_used, nested_ops, ops_in, shape_of
+from pydps._analysis.ops.effects import EFFECTS, OVERWRITE, READ, WRITE, is_harmless, only_computes
+from pydps._graphs import post_order
+from pydps._mlir.ops import is_buffer, is_used, nested_ops, ops_in, shape_of, terminator_of, uses_of
 
 # The loop behind each axis of an operand; None where that is not one plain loop.
 Axes = tuple[int | None, ...]
@@ -88,6 +89,31 @@ def _moved_axes(axes: tuple[Axes, ...], shapes: _Shapes) -> Axes | None:
         return None
     return tuple(
         source.index(loop) if loop is not None and loop in source else None for loop in target
+    )
+
+
+def can_drop_output(op: ir.Operation, number: int) -> bool:
+    """Whether a generic on buffers would do the same to its other outputs without this one."""
+    if op.name != "linalg.generic" or len(op.results):
+        return False
+    block, (inputs, outputs) = op.regions[0].blocks[0], op.attributes["operandSegmentSizes"]
+    if outputs < 2 or number < inputs:
+        return False
+    maps = _Maps.of(op.attributes["indexing_maps"])
+    sized = {loop for n, axes in enumerate(maps.axes) if n != number for loop in axes}
+
+    def computed_from(value: ir.Value) -> list[ir.Value]:
+        return [result for user, _ in uses_of(value) for result in user.results]
+
+    end = terminator_of(block)
+    uses = (
+        use
+        for value in post_order([block.arguments[number]], computed_from)
+        for use in uses_of(value)
+    )
+    return sized >= set(range(maps.loops)) and all(
+        position == number - inputs if user == end else len(user.results) and only_computes(user)
+        for user, position in uses
     )
 
 

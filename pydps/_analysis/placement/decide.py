@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from pydps._analysis.model.function_model import Model, Transfer
-from pydps._analysis.model.order import Node
+from pydps._analysis.model.iterations import varies_in
+from pydps._analysis.model.order import Node, enclosing_scopes
 from pydps._analysis.model.reasons import Reason, Refusal
 from pydps._analysis.model.storage import Access, between
-from pydps._analysis.model.subsets import WHOLE, are_same
+from pydps._analysis.model.subsets import WHOLE, are_same, numbers_in
 from pydps._analysis.model.summaries import Overlap
 from pydps._analysis.ops.annotations import INTRODUCED, STARTS_WRITE
 from pydps._analysis.ops.effects import FREE, READ, USE, WRITE
@@ -62,7 +63,9 @@ def decide(model: Model, options: Options) -> Plan:
     for transfer in early:
         _fold(plan, transfer)
     if IN_PLACE in options.patterns:
-        for inputs, output in reversed(model.elementwise):
+        writing = (each for each in model.elementwise if each.output.effect != USE)
+        turns_to_reuse = sorted(chain(writing, model.in_step), key=lambda e: e.output.node.position)
+        for inputs, output in reversed(turns_to_reuse):
             _reuse(plan, inputs, output)
     for transfer in late:
         _fold(plan, transfer)
@@ -158,6 +161,8 @@ def _folds_by_turn(model: Model) -> tuple[list[Transfer], list[Transfer]]:
     early, late = list[Transfer](), list[Transfer]()
     for transfer in model.rearrangements:
         source, target, _ = transfer
+        if _is_made_for_a_loop(model, transfer):
+            continue
         reads = (
             access.node for access in reversed(source.storage.accesses) if access.effect & READ
         )
@@ -165,6 +170,22 @@ def _folds_by_turn(model: Model) -> tuple[list[Transfer], list[Transfer]]:
         is_late = dies_here and source.index is not None and target.storage in reused
         (late if is_late else early).append(transfer)
     return early, late
+
+
+def _is_made_for_a_loop(model: Model, transfer: Transfer) -> bool:
+    """Whether a loop reads a transpose's result again and again, so that its order pays."""
+    source, target, _ = transfer
+    if source.index is None or source.index == target.index:
+        return False
+    for read in (access for access in target.storage.accesses if access.effect & READ):
+        around = (scope for scope in enclosing_scopes(read.node) if not scope.contains(target.node))
+        loops = [scope.construct for scope in around if scope.repeats]
+        moves = [any(varies_in(model, loop, n) for n in numbers_in(read.subset)) for loop in loops]
+        # The tiles of one linalg op read no more than the whole op would.
+        is_tile = any(moves) and read.node.op.name.startswith("linalg.")
+        if not (all(moves) or is_tile):
+            return True
+    return False
 
 
 def _fold(plan: Plan, transfer: Transfer) -> None:
@@ -191,7 +212,7 @@ def _fold_backward(plan: Plan, transfer: Transfer) -> None:
 
 def _reuse(plan: Plan, inputs: list[Access], output: Access) -> None:
     """Let an elementwise op overwrite one of its inputs."""
-    if output.effect == USE or any(access.storage is output.storage for access in inputs):
+    if any(access.storage is output.storage for access in inputs):
         return
     element = output.view.value.type.element_type
     for access in inputs:

@@ -18,10 +18,13 @@ from heapq import heappop, heappush
 from itertools import groupby
 
 from pydps._analysis.model.function_model import Model, Transfer
-from pydps._analysis.model.iterations import OtherIteration, runs_at_most_once
+from pydps._analysis.model.iterations import (
+    OtherIteration,
+    is_the_same_throughout,
+    other_iterations,
+)
 from pydps._analysis.model.order import (
     Construct,
-    Induction,
     Node,
     Scope,
     enclosing_scopes,
@@ -31,7 +34,7 @@ from pydps._analysis.model.order import (
 )
 from pydps._analysis.model.reasons import Reason, Refusal
 from pydps._analysis.model.storage import Access, Kind, Storage, node_position
-from pydps._analysis.model.subsets import WHOLE, Subset, are_disjoint, are_same, covers, is_static
+from pydps._analysis.model.subsets import WHOLE, Subset, are_disjoint, are_same, covers
 from pydps._analysis.ops.effects import CERTAIN, FREE, HAND_OVER, KILL, READ, WRITE
 from pydps._analysis.placement.stale import (
     HOME,
@@ -97,6 +100,7 @@ class _Simulation:
         self._lists = [(TEMPORARY, question.accesses), *((HOME, each) for each in near)]
         self._lists += [(OVERLAPPING, other.accesses) for other in question.overlapping]
         self._earlier: dict[Construct, OtherIteration] = {}
+        self._has_one_extent = is_the_same_throughout(question.model, question.extent)
 
     def run(self) -> None:
         base = self._base_scope()
@@ -133,10 +137,14 @@ class _Simulation:
             return False
         state = State.empty()
         state.defined[HOME] = {WHOLE: None}
+        # The home's view exists at the birth, so nothing that this walk passes can change it.
+        had_one_extent, self._has_one_extent = self._has_one_extent, True
         try:
             state = self._run_from(birth, state, lambda *_: False)
         except _Conflict:
             return False
+        finally:
+            self._has_one_extent = had_one_extent
         return not (state.stale[HOME] or state.ended[TEMPORARY])
 
     def _add_births(self, base: Scope | None) -> None:
@@ -332,12 +340,8 @@ class _Simulation:
 
     def _mended(self, stale: Subsets, write: Event) -> Subsets:
         """What stays stale after a certain write. Nothing outside the temporary's extent can be."""
-        extent = self._q.extent
-        return (
-            {}
-            if is_static(extent) and covers(write.subset, extent)
-            else cut_out(stale, write.subset)
-        )
+        is_all = self._has_one_extent and covers(write.subset, self._q.extent)
+        return {} if is_all else cut_out(stale, write.subset)
 
     def _forget(self, event: Event, state: State) -> None:
         side = event.side
@@ -426,13 +430,7 @@ class _Simulation:
             at_node = list(group)
             is_silent = self._is_silent(node, at_node)
             real += [event._replace(effect=READ) for event in at_node] if is_silent else at_node
-        inductions: Sequence[Induction | None] = loop.inductions if loop.inductions else (None,)
-        others = [
-            OtherIteration(self._q.model, loop, induction, direction)
-            for induction in inductions
-            if not (induction and runs_at_most_once(induction))
-            for direction in (-1, 1)
-        ]
+        others = other_iterations(self._q.model, loop)
         for first, second in _pairs_with_a_write(real):
             sides = {first.side, second.side}
             is_new = sides <= was_private if len(sides) == 1 else TEMPORARY in sides

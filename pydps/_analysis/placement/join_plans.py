@@ -3,12 +3,13 @@
 An allocation that is yielded or passed to a block has no one place where it dies, so it can be
 neither moved nor freed. There are three ways out, and each leaves ordinary temporaries:
 
-  - *Sharing*: every edge copies into one buffer, which is allocated outside the construct.
+  - *Sharing*: every edge copies into one buffer, which is allocated outside the construct. If the
+    sizes vary within a bound, the join carries those instead, and uses a corner of that buffer.
   - *Hoisting* allocates before the branches instead of in them.
   - An *owning* join is handed a new buffer by every edge, and frees it.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,9 +20,10 @@ from pydps._analysis.model.reasons import Reason
 from pydps._analysis.model.storage import Access, Input, Kind, Storage, View
 from pydps._analysis.model.subsets import WHOLE
 from pydps._analysis.model.summaries import Overlap
-from pydps._analysis.model.symbolic import at_most, leaves_of
+from pydps._analysis.model.symbolic import Expr, at_most, leaves_of
 from pydps._analysis.ops.annotations import GETS_BUFFERS, REFERENCE, annotation_on, needs_free
 from pydps._analysis.ops.effects import FREE, READ, WRITE
+from pydps._analysis.placement.join_bounds import bounds_of
 from pydps._analysis.placement.motion import Motion
 from pydps._analysis.placement.proposal import is_whole_temporary
 from pydps._analysis.queries.dependence import operand_obstacle
@@ -39,6 +41,8 @@ class JoinPlan:
     # Joins that can only be one view, or that nothing uses.
     trivial: list[tuple[BufferJoin, View | None]] = field(default_factory=list)
     shared: list[BufferJoin] = field(default_factory=list)
+    # For those among them whose sizes vary, the shape that holds whatever they are given.
+    bounds: dict[BufferJoin, list[Expr]] = field(default_factory=dict)
     owners: list[BufferJoin] = field(default_factory=list)
     # Frees that go through a join, and the buffers that get frees of their own instead.
     frees: list[Node] = field(default_factory=list)
@@ -66,6 +70,15 @@ class _FunctionFacts:
     def whole_copies(self) -> Counter[Storage]:
         """How often each storage is copied from."""
         return Counter(c.source.storage for c in self.model.copies if c.source.subset == WHOLE)
+
+    @cached_property
+    def clones(self) -> dict[tuple[Storage, Storage], list[Node]]:
+        """The copies from each storage to the same elements of another."""
+        found = defaultdict(list)
+        for source, target, _ in self.model.copies:
+            if source.subset == target.subset:
+                found[source.storage, target.storage].append(target.node)
+        return found
 
     @cached_property
     def overlaps(self) -> Overlaps:
@@ -188,6 +201,9 @@ class _AliasSet:
                 self._plan.motion.hoist(view, place)
         elif is_needed and can_share:
             self._plan.shared += self._inner
+        elif may_copy and not handed_over and (bounds := self._bounds()):
+            self._plan.shared += self._inner
+            self._plan.bounds |= bounds
         elif is_value and all(map(_is_allocatable, self._inner)):
             for join in self._inner:
                 is_shared = _can_share_a_buffer(self._model, join)
@@ -198,6 +214,14 @@ class _AliasSet:
             self._plan.assumption = self._plan.assumption or assumption
         if is_clean:
             self._take_over_frees()
+
+    def _bounds(self) -> dict[BufferJoin, list[Expr]]:
+        """Empty unless there is a workspace, and each join either has fixed sizes or a bound."""
+        if not self._facts.options.workspace:
+            return {}
+        varying = [join for join in self._inner if not _can_share_a_buffer(self._model, join)]
+        has_places = all(map(shared_buffer_place, varying))
+        return bounds_of(self._model, varying) if has_places else {}
 
     def _frees_are_ours(self) -> bool:
         """Whether no address is kept, and each free is a dealloc of a buffer that is local."""
@@ -283,9 +307,23 @@ class _AliasSet:
         if self._receivers.get(source) is join:
             return edge.view.uncast() is source.view
         if edge.view.uncast() is source.view and self._is_moved(edge):
-            return not any(_are_live_together(view.storage, source) for view in join.views)
+            return not any(self._are_live_together(view.storage, source) for view in join.views)
         is_repeated = any(dominates(view.place, edge.node, strictly=True) for view in join.views)
         return not is_repeated and any(self._facts.whole_copies[name] for name in self._receivers)
+
+    def _are_live_together(self, old: Storage, new: Storage) -> bool:
+        """Whether a loop's body still uses the `old` value once it has changed the `new`."""
+        clones = self._facts.clones.get((old, new), ())
+        writes = (a for a in new.accesses if a.effect & WRITE and a.through is None)
+        first = next((write for write in writes if write.node not in clones), None)
+        if first is None or not dominates(old.view.place, new.view.place, strictly=True):
+            return False
+        return any(
+            access.node.position > first.node.position
+            or (access.node is first.node and (access.index is None or access.index != first.index))
+            for access in old.accesses
+            if access.effect & (READ | WRITE)
+        )
 
 
 def _is_never_negative(size: Input) -> bool:
@@ -302,16 +340,3 @@ def _may_run_again(node: Node, place: Node) -> bool:
     """Whether `node` may run several times for one run of `place`."""
     inside = (s for s in enclosing_scopes(node) if s.depth >= place.scope.depth)
     return any(scope.repeats for scope in inside if scope is not place.scope)
-
-
-def _are_live_together(old: Storage, new: Storage) -> bool:
-    """Whether a loop's body still uses the `old` value once it has begun to write the `new`."""
-    first = next((a for a in new.accesses if a.effect & WRITE and a.through is None), None)
-    if first is None or not dominates(old.view.place, new.view.place, strictly=True):
-        return False
-    return any(
-        access.node.position > first.node.position
-        or (access.node is first.node and (access.index is None or access.index != first.index))
-        for access in old.accesses
-        if access.effect & (READ | WRITE)
-    )

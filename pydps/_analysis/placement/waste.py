@@ -1,4 +1,4 @@
-"""Finds traffic that needs no placement to go: unread writes, and copies of a fill."""
+"""Finds traffic that needs no placement to go: unread writes, copies of a fill, and relays."""
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
@@ -13,8 +13,11 @@ from pydps._analysis.model.subsets import covers
 from pydps._analysis.model.summaries import Overlap
 from pydps._analysis.ops.annotations import GETS_BUFFERS, needs_free
 from pydps._analysis.ops.effects import FREE, KILL, READ, WRITE, only_computes
+from pydps._analysis.ops.structured import can_drop_output
 from pydps._analysis.placement.decide import Plan, starts_write
+from pydps._analysis.placement.proposal import is_whole_temporary
 from pydps._analysis.queries.dead_writes import chance_of_being_read
+from pydps._analysis.queries.dependence import chance_of_dependence
 from pydps._mlir.ops import body, nested_ops, terminator_of
 from pydps._options import COPY_REMOVAL
 
@@ -27,11 +30,23 @@ class Waste:
     unread_copies: list[Transfer] = field(default_factory=list)
     # Copies of what a fill has written, each of which can be a fill itself.
     refills: list[tuple[Transfer, Fill]] = field(default_factory=list)
+    # Copies of a constant whose elements are all the same.
+    splats: list[Transfer] = field(default_factory=list)
+    # Two copies by way of a temporary that nothing else uses. The second can skip it.
+    relays: list[tuple[Transfer, Transfer]] = field(default_factory=list)
+    # Outputs that a `linalg.generic` can do without.
+    unread_outputs: list[Access] = field(default_factory=list)
     # The first copy that can go only if written arguments overlap nothing.
     assumption: Node | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.unread_temporaries or self.unread_copies or self.refills)
+        return bool(
+            self.unread_temporaries or self.gone_copies or self.relays or self.unread_outputs
+        )
+
+    @property
+    def gone_copies(self) -> list[Transfer]:
+        return [*self.unread_copies, *(copy for copy, _ in self.refills), *self.splats]
 
 
 def find_waste(plan: Plan) -> Waste:
@@ -54,6 +69,8 @@ def find_waste(plan: Plan) -> Waste:
         )
         if risk is not Overlap.MAYBE:
             waste.unread_copies.append(copy)
+        elif refusal.reason not in _UNFILLABLE and _copies_a_splat(copy):
+            waste.splats.append(copy)
         elif refusal.reason not in _UNFILLABLE and (
             fill := _fill_behind(context.model, copy, writes[source])
         ):
@@ -63,7 +80,74 @@ def find_waste(plan: Plan) -> Waste:
             waste.refills += [] if risk is Overlap.MAYBE else [(copy, fill)]
         if risk is Overlap.ASSUMED_NOT:
             waste.assumption = waste.assumption or copy.node
+    if is_wanted and not waste:
+        _find_relays(plan, waste)
+    if is_wanted and not waste:
+        outputs = (_unread_output(plan, storage) for storage in context.model.temporaries())
+        waste.unread_outputs = list({each.node: each for each in outputs if each}.values())
     return waste
+
+
+def _copies_a_splat(copy: Transfer) -> bool:
+    source = copy.source.storage
+    if (
+        not isinstance(source.key, ir.Operation)
+        or source.is_writable
+        or not copy.target.view.layout
+    ):
+        return False
+    value, element = (
+        source.key.attributes.get("initial_value"),
+        copy.target.view.value.type.element_type,
+    )
+    has_constants = isinstance(element, ir.FloatType | ir.IndexType) or (
+        isinstance(element, ir.IntegerType) and element.is_signless
+    )
+    return has_constants and isinstance(value, ir.DenseElementsAttr) and bool(value.is_splat)
+
+
+def _find_relays(plan: Plan, waste: Waste) -> None:
+    transfers, taken = plan.context.transfers, set[Node]()
+    for first, _ in reversed(plan.kept):
+        middle, origin = first.target.storage, first.source.storage
+        if not is_whole_temporary(first.target) or middle.why_fixed or origin.hand_overs:
+            continue
+        written, *reads = (access for access in middle.accesses if access.effect != FREE)
+        seconds = [
+            copy for read in reads if (copy := transfers.get(read.node)) and copy.source is read
+        ]
+        nodes = {first.node, *(second.node for second in seconds)}
+        if written is not first.target or len(seconds) < len(reads) or nodes & taken:
+            continue
+        risk = max(
+            (_risk_of_skipping(plan, first, each) for each in seconds), default=Overlap.MAYBE
+        )
+        if risk is not Overlap.MAYBE:
+            taken |= nodes
+            waste.relays += [(first, second) for second in seconds]
+            waste.assumption = waste.assumption or (first.node if risk else None)
+
+
+def _risk_of_skipping(plan: Plan, first: Transfer, second: Transfer) -> Overlap:
+    """Whether `second` might read something else, or overlap itself, at the source of `first`."""
+    origin, relayed = first.source.view, second.source.view
+    is_same = origin.layout and relayed.layout and origin.layout.shape == relayed.layout.shape
+    if not is_same or relayed.uncast() is not first.target.view.uncast():
+        return Overlap.MAYBE
+    return chance_of_dependence(plan.context.overlaps, [first.source], [], second.node)
+
+
+def _unread_output(plan: Plan, storage: Storage) -> Access | None:
+    """An access by which a generic computes into `storage`, if nothing else reads that."""
+    if storage.why_fixed or storage.aliases:
+        return None
+    outputs = []
+    for access in reversed(storage.accesses):
+        if access.effect & WRITE and access.operand and can_drop_output(*access.operand):
+            outputs.append(access)
+        elif not (access.effect in (FREE, KILL) or _only_writes(plan, access)):
+            return None
+    return outputs[0] if outputs else None
 
 
 def _is_unread(plan: Plan, storage: Storage) -> bool:

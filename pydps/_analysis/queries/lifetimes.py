@@ -35,8 +35,8 @@ def lifetime_of(storage: Storage, birth: Node, *, to_end_of_scope: bool = False)
     home = birth.scope
     users = [access.node for access in storage.accesses if access.effect != FREE]
     users += [node for node, _ in storage.queries if dominates(birth, node)]
-    for end in storage.hand_overs:
-        users = [user for user in users if not dominates(end.node, user, strictly=True)]
+    for given in storage.hand_overs:
+        users = [user for user in users if not dominates(given.node, user, strictly=True)]
     if to_end_of_scope:
         ends = [scope.terminator for scope in home.construct.scopes]
         users += [end for end in ends if dominates(birth, end)]

@@ -56,7 +56,8 @@ class Overlaps:
                     Overlap.NEVER if self.model.is_tagged(right, NEW_OUT_PARAM) else Overlap.MAYBE
                 )
             # The op may be a barrier or a lock, at which other threads take their turn.
-            if right.kind is Kind.ARGUMENT and not self._is_ours_alone(right):
+            is_shared = right.kind is Kind.ARGUMENT and not self._is_ours_alone(right)
+            if is_shared and self.model.may_synchronize:
                 return Overlap.MAYBE
         if left.is_local or right.is_local or Kind.ARGUMENT not in (left.kind, right.kind):
             return Overlap.NEVER

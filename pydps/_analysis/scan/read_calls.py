@@ -11,10 +11,14 @@ from pydps._analysis.model.storage import Access, Kind, Storage
 from pydps._analysis.model.subsets import WHOLE
 from pydps._analysis.model.summaries import PENDING, Use
 from pydps._analysis.model.symbolic import Atom, Expr, sole_atom
-from pydps._analysis.ops.effects import FREE, HAND_OVER, READ, USE
+from pydps._analysis.ops.annotations import READ_ONLY, SCRATCH, WAS_TENSOR
+from pydps._analysis.ops.effects import FREE, HAND_OVER, OVERWRITE, READ, USE, WRITE, is_plain_data
 from pydps._analysis.scan.read_effects import read_effects
 from pydps._analysis.scan.recorder import Recorder
+from pydps._convention import RESULT, Signature
 from pydps._mlir.ops import argument_number, is_buffer
+
+_EFFECT_BY_TAG = {READ_ONLY: READ, SCRATCH: READ | WRITE, RESULT: OVERWRITE}
 
 
 def read_return(recorder: Recorder, node: Node) -> None:
@@ -49,6 +53,8 @@ def read_call(recorder: Recorder, node: Node) -> None:
         effects = callee and recorder.reading.declared.functions.get(callee.name)
         if effects:
             read_effects(recorder, node, node.op, effects)
+        elif callee and not callee.has_body:
+            _read_external(recorder, node, callee.signature)
         else:
             recorder.unknown_op(node)
         return
@@ -59,9 +65,29 @@ def read_call(recorder: Recorder, node: Node) -> None:
     site = CallSite(node, callee, summary, actuals)
     recorder.model.calls.append(site)
     recorder.model.tasks |= summary.tasks
+    recorder.model.may_synchronize |= summary.may_synchronize
     if summary.may_stop:
         recorder.may_stop(node)
     _read_results(recorder, site)
+
+
+def _read_external(recorder: Recorder, node: Node, declared: Signature) -> None:
+    """Read a call of a declaration. It cannot keep a tensor's buffer, or an out-param."""
+    has_unknown_operand = False
+    for number, argument in enumerate(declared.arguments):
+        known = [effect for tag, effect in _EFFECT_BY_TAG.items() if tag in argument.tags]
+        if is_buffer(argument.type):
+            view = recorder.typed_operand(node, number, known[0] if known else READ | WRITE).view
+            if not known:
+                recorder.capture(node, view)
+        has_unknown_operand |= not (known or is_plain_data(argument.type))
+    recorder.meet_other_code(node, may_synchronize=has_unknown_operand)
+    recorder.may_stop(node)
+    for value, result in zip(node.op.results, declared.results, strict=True):
+        if WAS_TENSOR in result.tags:
+            recorder.storage(Kind.RECEIVED, value, node)
+        elif is_buffer(value.type):
+            recorder.unknown(value, node)
 
 
 def _read_use(recorder: Recorder, node: Node, key: Hashable, use: Use) -> Access:

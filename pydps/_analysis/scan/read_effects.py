@@ -1,14 +1,29 @@
 """Reads the ops that have a row in the table of effects, or that the user has declared."""
 
+from itertools import islice
+
 from mlir import ir
 
+from pydps._analysis.model.function_model import Elementwise
 from pydps._analysis.model.order import Node
-from pydps._analysis.model.storage import Access, View
+from pydps._analysis.model.storage import Access
 from pydps._analysis.model.subsets import WHOLE, Span, narrowed
-from pydps._analysis.model.symbolic import Expr, at_most
-from pydps._analysis.ops.effects import CERTAIN, ELEMENT, READ, SCATTERED, VECTOR, WRITE, Effects
+from pydps._analysis.model.symbolic import at_most
+from pydps._analysis.ops.effects import (
+    CERTAIN,
+    ELEMENT,
+    READ,
+    SCATTERED,
+    USE,
+    VECTOR,
+    WRITE,
+    Effects,
+)
 from pydps._analysis.scan.recorder import Recorder
 from pydps._mlir.ops import is_buffer
+
+# Of the loads before a store, so many are tried as a place for its buffer.
+_MAX_INPUTS = 4
 
 
 def read_effects(recorder: Recorder, node: Node, op: ir.Operation, effects: Effects) -> None:
@@ -48,16 +63,34 @@ def read_effects(recorder: Recorder, node: Node, op: ir.Operation, effects: Effe
                 recorder.unknown(result, node)
 
 
-def _starts(recorder: Recorder, op: ir.Operation, number: int, view: View) -> list[Expr]:
-    after_buffer = list(op.operands)[number + 1 :]
-    if op.name.startswith("affine."):
-        return recorder.indices.of_map(op.attributes["map"].value, after_buffer)
-    return [recorder.indices.of(value) for value in after_buffer[: len(view.shape)]]
-
-
 def _element(recorder: Recorder, access: Access, op: ir.Operation, number: int) -> None:
-    box = [Span(start, 1) for start in _starts(recorder, op, number, access.view)]
+    box = [
+        Span(start, 1) for start in recorder.indices.of_access(op, number, len(access.view.shape))
+    ]
     recorder.narrow(access, narrowed(access.subset, access.view.shape, box))
+    _pair_up(recorder, access, box)
+
+
+def _pair_up(recorder: Recorder, access: Access, box: list[Span]) -> None:
+    """Pair a store with the loads at the same indices: an elementwise op, spelled out."""
+    model, node, view = recorder.model, access.node, access.view
+    is_all = all(span == Span(0, size) for span, size in zip(box, view.shape, strict=True))
+    if not (node.scope.repeats or is_all):
+        return
+    loads = recorder.loads[node.scope, view.shape, tuple(box)]
+    if access.effect == READ:
+        loads[view] = access
+        return
+    inputs = [
+        load
+        for load in islice(reversed(loads.values()), _MAX_INPUTS)
+        if load.storage is not access.storage
+        and any(each.subset == WHOLE and each.storage.is_temporary for each in (load.view, view))
+        and not model.stop_between(load.node.position, node.position)
+    ]
+    if inputs:
+        output, *uses = (recorder.access(a.node, a.view, USE, a.operand) for a in (access, *inputs))
+        model.in_step.append(Elementwise(uses, output))
 
 
 def _vector(recorder: Recorder, access: Access, op: ir.Operation, number: int) -> None:
@@ -80,7 +113,7 @@ def _vector(recorder: Recorder, access: Access, op: ir.Operation, number: int) -
                 sizes[axis.position] = size
     else:
         sizes[rank - vector.rank :] = vector.shape
-    box = list(map(Span, _starts(recorder, op, number, view), sizes))
+    box = list(map(Span, recorder.indices.of_access(op, number, rank), sizes))
     fits = all(
         at_most(span.last + 1, size) or (span.size == 1 and not is_transfer)
         for span, size in zip(box, view.shape, strict=True)
@@ -90,6 +123,7 @@ def _vector(recorder: Recorder, access: Access, op: ir.Operation, number: int) -
         _scattered(recorder, access, op, number)
         return
     recorder.narrow(access, narrowed(access.subset, view.shape, box))
+    _pair_up(recorder, access, box)
     if is_transfer:
         is_masked = op.attributes["operandSegmentSizes"][3] > 0
         if is_masked or not (fits or all(flag.value for flag in op.attributes["in_bounds"])):

@@ -1,6 +1,7 @@
 """Reads a loop's bounds, and finds the loops that overwrite a subset piece by piece."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from mlir import ir
 
@@ -38,7 +39,10 @@ def _ranges(indices: Indices, op: ir.Operation) -> Sequence[_Range]:
             return []
         return [(indices.of(operands[0]), indices.of(operands[1]), indices.of(operands[2]))]
     if op.name == "affine.parallel":
-        return [(None, None, step.value) for step in attributes["steps"]]
+        count = attributes["lowerBoundsMap"].value.n_inputs
+        lowers = _grouped_bounds(indices, op, "lower", operands[:count])
+        uppers = _grouped_bounds(indices, op, "upper", operands[count:])
+        return list(zip(lowers, uppers, (step.value for step in attributes["steps"]), strict=True))
     starts = segment_starts(op)
     groups = [operands[starts[n] : starts[n + 1]] for n in range(3)]
     if op.name == "affine.for":
@@ -55,6 +59,15 @@ def _ranges(indices: Indices, op: ir.Operation) -> Sequence[_Range]:
     else:
         parts = [[indices.of(value) for value in group] for group in groups]
     return list(zip(*parts, strict=True))
+
+
+def _grouped_bounds(
+    indices: Indices, op: ir.Operation, side: str, operands: list[ir.Value]
+) -> list[Expr]:
+    """The bounds of an `affine.parallel`. One map has several candidates for each variable."""
+    candidates = iter(indices.of_map(op.attributes[f"{side}BoundsMap"].value, operands))
+    name, groups = "maxsi" if side == "lower" else "minsi", op.attributes[f"{side}BoundsGroups"]
+    return [indices.extreme(name, list(islice(candidates, groups[n]))) for n in range(len(groups))]
 
 
 def find_kills(model: Model, writes: dict[Construct, list[Access]]) -> None:

@@ -1,6 +1,7 @@
 """The vocabulary in which the readers of each kind of op fill in a model."""
 
 from bisect import insort
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,7 +15,15 @@ from pydps._analysis.model.storage import Access, Input, Kind, Storage, View
 from pydps._analysis.model.subsets import WHOLE, Subset
 from pydps._analysis.model.symbolic import Expr
 from pydps._analysis.ops.declared import Declared
-from pydps._analysis.ops.effects import FREE, HAND_OVER, OVERWRITE, READ, USE, WRITE
+from pydps._analysis.ops.effects import (
+    FREE,
+    HAND_OVER,
+    OVERWRITE,
+    READ,
+    USE,
+    WRITE,
+    gets_only_scalars,
+)
 from pydps._analysis.ops.structured import KnownMaps, Structure
 from pydps._mlir.diagnostics import Position
 from pydps._mlir.layouts import Layout
@@ -45,6 +54,8 @@ class Recorder:
         self.reading, self.model, self.indices = reading, model, model.indices
         # How many reads and writes it has seen.
         self.work = 0
+        # The last load from each view, by scope, shape and indices.
+        self.loads: dict[Hashable, dict[View, Access]] = defaultdict(dict)
 
     def inputs(self, op: ir.Operation, first: int, end: int | None = None) -> list[Input]:
         """The operands of `op` from `first` on, all scalars."""
@@ -172,8 +183,9 @@ class Recorder:
         view.needs_type = node
         view.storage.capture = view.storage.capture or Refusal(reason, node)
 
-    def meet_other_code(self, node: Node) -> None:
+    def meet_other_code(self, node: Node, *, may_synchronize: bool = True) -> None:
         """Record that other code, or another thread, may here touch all that it can reach."""
+        self.model.may_synchronize |= may_synchronize
         self.access(node, self.shared(Kind.WORLD).view, READ | WRITE)
 
     def may_stop(self, node: Node) -> None:
@@ -184,7 +196,7 @@ class Recorder:
         for number, value in enumerate(node.op.operands):
             if is_buffer(value.type):
                 self.capture(node, self.operand(node, number, READ | WRITE).view)
-        self.meet_other_code(node)
+        self.meet_other_code(node, may_synchronize=not gets_only_scalars(node.op))
         self.may_stop(node)
         for result in node.op.results:
             if is_buffer(result.type):

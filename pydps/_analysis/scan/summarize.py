@@ -18,7 +18,7 @@ def summarize(model: Model) -> Summary:
     numbering = {storage: number for number, storage in enumerate(model.storages)}
     count = len(model.signature.results)
     results = tuple(_returned(model, number, numbering) for number in range(count))
-    return Summary(uses, results, bool(model.stops), frozenset(model.tasks))
+    return Summary(uses, results, bool(model.stops), frozenset(model.tasks), model.may_synchronize)
 
 
 def _use_of(model: Model, storage: Storage) -> Use:

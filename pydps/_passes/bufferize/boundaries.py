@@ -6,7 +6,7 @@ that is exponential in a chain of branches. Here whoever receives a tensor gets 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from pydps._analysis.ops.annotations import (
     DONATED,
     LEFT_ON_TENSORS,
     PASSED_THROUGH,
+    READ_ONLY,
     SCRATCH,
     WAS_TENSOR,
 )
@@ -61,7 +62,7 @@ class Boundaries:
         for op in ops:
             if op.name == TO_BUFFER and not function.has(LEFT_ON_TENSORS):
                 self._request(op, is_given_away=_may_be_written(op))
-            elif (callee := function.callee_of(op)) and not callee.has_fixed_signature:
+            elif (callee := function.callee_of(op)) and not callee.keeps_its_tensors:
                 self._convert_call(op, callee)
         if not function.has(LEFT_ON_TENSORS):
             for op in [op for op in ops if op.name in ("func.func", "scf.execute_region")]:
@@ -72,13 +73,7 @@ class Boundaries:
     def _convert_signature(self, function: Function) -> None:
         old, arguments = function.signature, function.arguments
         passed = function.arguments_by_result(PASSED_THROUGH)
-        results = {
-            number: Parameter(
-                Form().as_type(each.type), {**each.tags, WAS_TENSOR: ir.UnitAttr.get()}
-            )
-            for number, each in enumerate(old.results)
-            if is_tensor(each.type)
-        }
+        results = _on_buffers(old.results, lambda _: WAS_TENSOR)
         for argument in reversed(arguments):
             _receive(argument, function.op.location)
         for end in function.returns:
@@ -174,6 +169,30 @@ class Boundaries:
             replace_op(to_buffer, builder.cast(buffer, wanted))
 
 
+def convert_declaration(declaration: Function) -> None:
+    """Its tensors are only read, as everywhere, unless `bufferization.access` says otherwise."""
+
+    def role_of(argument: Parameter) -> str:
+        access = getattr(argument.tags.get("bufferization.access"), "value", "read")
+        return READ_ONLY if access == "read" else SCRATCH
+
+    old = declaration.signature
+    results = _on_buffers(old.results, lambda _: WAS_TENSOR)
+    change_signature(declaration, old.with_changes(_on_buffers(old.arguments, role_of), results))
+
+
+def _on_buffers(
+    parameters: Iterable[Parameter], annotation: Callable[[Parameter], str]
+) -> dict[int, Parameter]:
+    return {
+        number: Parameter(
+            Form().as_type(each.type), {**each.tags, annotation(each): ir.UnitAttr.get()}
+        )
+        for number, each in enumerate(parameters)
+        if is_tensor(each.type)
+    }
+
+
 def _receive(value: ir.Value, location: ir.Location, form: Form | None = None) -> None:
     tensor_type = value.type
     if is_tensor(tensor_type):
@@ -224,7 +243,7 @@ def _needs_own_buffer(function: Function, edge: Edge) -> bool:
     is_chained = bool(joins_of(maker)) and (maker.block != edge.op.block or edge.is_initial)
     # An op that stays on tensors may pass on its operand's buffer, which must die in its scope.
     callee = function.callee_of(maker)
-    return is_chained or (callee.has_fixed_signature if callee else not is_bufferizable(maker))
+    return is_chained or (callee.keeps_its_tensors if callee else not is_bufferizable(maker))
 
 
 def _uncast(buffer: ir.Value) -> ir.Value:

@@ -27,7 +27,7 @@ from pydps._mlir.joins import all_joins
 from pydps._mlir.ops import attributes_of, blocks_of, is_buffer, is_used, nested_ops
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
-from pydps._passes.bufferize.boundaries import Boundaries
+from pydps._passes.bufferize.boundaries import Boundaries, convert_declaration
 from pydps._passes.bufferize.partial_writes import protect_writes
 from pydps._passes.edits.annotate import annotate, annotate_join, promise_free
 from pydps._passes.edits.marker import erase_unused, is_pure
@@ -40,8 +40,11 @@ _WRAPPERS = (TO_TENSOR, TO_BUFFER)
 def bufferize(run: Run) -> bool:
     program = run.program
     functions = [function for function in program.defined if function.has(GETS_BUFFERS)]
+    declarations = [f for f in program.functions if f.has(GETS_BUFFERS) and not f.has_body]
+    for declaration in declarations:
+        convert_declaration(declaration)
     if not functions:
-        return False
+        return bool(declarations)
     refuse_globals_left(run)
     boundaries, users_allocations = Boundaries(program), set()
     fences = protect_writes(ops_outside_functions(run.module), Forms([]))

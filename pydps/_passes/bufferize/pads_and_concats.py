@@ -132,7 +132,7 @@ def _padding(
 ) -> ir.Value:
     if _has_one_padding(pad):
         value = _hoist_padding(pad)
-        return _fill(builder, value, builder.value("tensor.empty", sizes, pad.result.type))
+        return builder.fill(value, builder.value("tensor.empty", sizes, pad.result.type)).result
     block = body(pad)
     starts = [_as_value(builder, low) for low in lows]
     ends = [
@@ -154,9 +154,7 @@ def _skip_interior(block: ir.Block, starts: list[ir.Value], ends: list[ir.Value]
         test for i, start, stop in bounds for test in ((i, _AT_LEAST, start), (i, _LESS, stop))
     )
     branch = builder.op("scf.if", [is_inside], [element], regions=2)
-    inside, outside = (
-        Builder(ir.InsertionPoint(r.blocks.append()), end.location) for r in branch.regions
-    )
+    inside, outside = (Builder.in_new_block(region)[0] for region in branch.regions)
     source = block.owner.operands[0]
     indices = [
         inside.value("arith.subi", pair, pair[0].type)
@@ -180,11 +178,3 @@ def _hoist_padding(pad: ir.Operation) -> ir.Value:
     if block_of(value) == body(pad):
         value.owner.move_before(pad)
     return value
-
-
-def _fill(builder: Builder, value: ir.Value, empty: ir.Value) -> ir.Value:
-    segments = {"operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 1])}
-    fill = builder.op("linalg.fill", [value, empty], [empty.type], segments, regions=1)
-    block = fill.regions[0].blocks.append(value.type, value.type, arg_locs=[fill.location] * 2)
-    Builder(ir.InsertionPoint(block), fill.location).op("linalg.yield", [block.arguments[0]])
-    return fill.result

@@ -10,6 +10,12 @@ from pydps._mlir.building import Builder, replace_op
 from pydps._mlir.ops import argument_number, body, defining_op, is_used, result_number
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
+from pydps._passes.bufferize.packs_and_gathers import (
+    spell_gather,
+    spell_pack,
+    spell_scatter,
+    spell_unpack,
+)
 from pydps._passes.bufferize.pads_and_concats import (
     copy_parts,
     decompose_pad,
@@ -91,15 +97,24 @@ def _reads_its_output(map_: ir.Operation) -> bool:
     return bool(len(map_.results)) and is_used(list(body(map_).arguments)[-1])
 
 
+def _has_unused_result(reduce_: ir.Operation) -> bool:
+    return not all(map(is_used, reduce_.results))
+
+
 # If the op passes the test, `transform_scripts/respell.mlir.j2` or its PDLL patterns rewrite it.
 _BY_SCRIPT = {
     "linalg.map": _reads_its_output,
+    "linalg.reduce": _has_unused_result,
     "tensor.pad": is_plain_pad,
     "tensor.reshape": _is_flat_reshape,
     "ub.poison": _is_static_tensor,
 }
 _IN_PYTHON = {
     "bufferization.dealloc_tensor": _free_only_what_was_given,
+    "linalg.pack": spell_pack,
+    "linalg.unpack": spell_unpack,
     "tensor.concat": copy_parts,
+    "tensor.gather": spell_gather,
     "tensor.pad": decompose_pad,
+    "tensor.scatter": spell_scatter,
 }

@@ -9,7 +9,7 @@ from pydps._analysis.model.storage import Query, Storage
 from pydps._analysis.ops.annotations import PLACED, SPLIT_FROM, is_annotation
 from pydps._analysis.ops.marks import ALLOCATIONS, DEAD, PLACE, PLACING, UNUSED, is_dead, placed_by
 from pydps._mlir.building import Builder
-from pydps._mlir.ops import DYNAMIC, address_of, blocks_of, defining_op, ops_in, uses_of
+from pydps._mlir.ops import DYNAMIC, address_of, blocks_of, defining_op, nested_ops, ops_in, uses_of
 from pydps._passes.edits.annotate import annotate, promise_free
 from pydps._passes.edits.emitter import Emitter
 
@@ -101,6 +101,18 @@ class Marker:
         op.result.replace_all_uses_with(value)
         self.forget([op.result])
         self.recheck([value, *op.operands])
+        op.erase()
+
+    def erase(self, op: ir.Operation) -> None:
+        """Erase an op without results, and have the next sweep look at all that it used."""
+        ops = nested_ops(op)
+        inner = [
+            v
+            for each in ops
+            for v in (*each.results, *(a for b in blocks_of(each) for a in b.arguments))
+        ]
+        self.recheck(value for each in ops for value in each.operands)
+        self.forget(inner)
         op.erase()
 
     def stand_in(self, type_: ir.Type, user: ir.Operation) -> ir.Value:

@@ -71,30 +71,36 @@ def callers_emitter(call: ir.Operation, callee: Function, *, may_stop: bool) -> 
     return Emitter(Builder.before(call), actuals, is_unguarded=may_stop)
 
 
-def add_size_function(
-    run: Run, function: Function, suffix: str, sizes: Sequence[Expr], numbers: Iterable[int]
-) -> None:
-    """Add a function such as `@f_result_dims`, which takes those arguments and returns `sizes`."""
-    name, location = function.name + suffix, function.op.location
+def declare_size_function(run: Run, function: Function, name: str) -> ir.Operation:
+    """Add a function beside `function`, as visible as that. It is yet to get its type."""
     if name in function.siblings:
         message = f"pydps needs the name @{name} for the sizes of @{function.name}; rename this"
         raise run.error(function.siblings[name], message)
-    arguments = function.arguments
-    inputs = [arguments[number] for number in numbers]
-    types = [argument.type for argument in inputs]
-    signature = ir.FunctionType.get(types, [ir.IndexType.get()] * len(sizes))
-    attributes = {"sym_name": ir.StringAttr.get(name), "function_type": ir.TypeAttr.get(signature)}
+    attributes = {"sym_name": ir.StringAttr.get(name)}
     for inherited in ("llvm.emit_c_interface", "sym_visibility"):
         if inherited in function.op.attributes:
             attributes[inherited] = function.op.attributes[inherited]
     last = function.siblings.get(function.name + RESULT_DIMS, function.op)
-    op = Builder(after(last), location).op("func.func", attributes=attributes, regions=1)
+    op = Builder(after(last), function.op.location).op(
+        "func.func", attributes=attributes, regions=1
+    )
     function.siblings[name] = op
-    block = op.regions[0].blocks.append(*types, arg_locs=[location] * len(types))
-    builder = Builder(ir.InsertionPoint(block), location)
+    return op
+
+
+def add_size_function(
+    run: Run, function: Function, suffix: str, sizes: Sequence[Expr], numbers: Iterable[int]
+) -> None:
+    """Add a function such as `@f_result_dims`, which takes those arguments and returns `sizes`."""
+    op, arguments = declare_size_function(run, function, function.name + suffix), function.arguments
+    inputs = [arguments[number] for number in numbers]
+    types = [argument.type for argument in inputs]
+    signature = ir.FunctionType.get(types, [ir.IndexType.get()] * len(sizes))
+    op.attributes["function_type"] = ir.TypeAttr.get(signature)
+    builder, parameters = Builder.in_new_block(op.regions[0], types)
     out_params = [arguments[number] for number in function.signature.arguments_with(RESULT)]
-    sizer = _Sizer(builder, function.name + RESULT_DIMS, list(block.arguments), out_params)
-    renamed: Mapping[ir.Value, ir.Value] = dict(zip(inputs, block.arguments, strict=True))
+    sizer = _Sizer(builder, function.name + RESULT_DIMS, parameters, out_params)
+    renamed: Mapping[ir.Value, ir.Value] = dict(zip(inputs, parameters, strict=True))
     summary = run.program.summaries.get(function)
     emitter = Emitter(
         builder, renamed, sizer.size_of, is_unguarded=bool(summary and summary.may_stop)

@@ -1,4 +1,4 @@
-"""Gives each chain its own `tensor.empty` and `linalg.fill`, where CSE left one for many.
+"""Gives each chain its own `tensor.empty` and its own fill, where CSE left one for many.
 
 A shared fill would bufferize to a copy for each op that accumulates into it. No script can do
 this: PDL cannot build a fill or change one operand of its user, and the transform dialect repeats
@@ -7,23 +7,55 @@ a producer only by tiling its user.
 
 from mlir import ir
 
-from pydps._analysis.ops.chains import is_destination
+from pydps._analysis.ops.chains import destination_index, is_destination
+from pydps._analysis.ops.effects import only_computes
 from pydps._analysis.ops.tensor_values import ancestor_in, data_uses, is_empty_tensor
-from pydps._mlir.ops import nested_ops
+from pydps._mlir.ops import address_of, block_of, is_tensor, nested_ops
 from pydps._passes.edits.marker import erase_unused, is_pure
+
+_PARTS_OF_A_FILL = {
+    "linalg.fill", "scf.for", "scf.forall", "scf.forall.in_parallel", "scf.if", "tensor.cast",
+    "tensor.extract_slice", "tensor.insert", "tensor.insert_slice", "tensor.parallel_insert_slice",
+    "vector.transfer_write",
+}  # fmt: skip
+_FILLING = ("linalg.fill", "scf.for", "scf.forall", "vector.transfer_write")
 
 
 def unshare_starts(function: ir.Operation) -> None:
-    ops = [op for op in nested_ops(function) if op.name in ("linalg.fill", "tensor.empty")]
-    fills = [op for op in ops if op.name == "linalg.fill" and is_empty_tensor(op.operands[1])]
+    ops = [op for op in nested_ops(function) if op.name in (*_FILLING, "tensor.empty")]
+    # A loop is repeated as a whole, so what is inside it must stay as it is for now.
+    fills = list(filter(_is_fill, ops))
+    inside = {address_of(op) for fill in fills if len(fill.regions) for op in nested_ops(fill)[1:]}
+    ops = [op for op in ops if address_of(op) not in inside]
+    fills = [op for op in fills if address_of(op) not in inside]
     # Fills first, since their clones share the empty tensor.
     for starts in (fills, [op for op in ops if op.name == "tensor.empty"]):
-        erase_unused([op.result for op in starts if _clone_for_writers(op)], is_start_or_pure)
+        unshared = [op.result for op in starts if _clone_for_writers(op)]
+        erase_unused(unshared, lambda op: is_start_or_pure(op) or _is_fill(op))
 
 
 def is_start_or_pure(op: ir.Operation) -> bool:
     """Whether `op`, on tensors, can go once its result is unused."""
     return op.name in ("linalg.fill", "tensor.dim", "tensor.empty") or is_pure(op)
+
+
+def _is_fill(op: ir.Operation) -> bool:
+    """Whether `op` writes only scalars into an empty tensor: a fill, also tiled or vectorized."""
+    if op.name not in _FILLING or len(op.results) != 1 or not is_tensor(op.result.type):
+        return False
+    index = destination_index(op, 0)
+    if index is None or not is_empty_tensor(op.operands[index]):
+        return False
+    return op.name == "linalg.fill" or all(
+        (part.name in _PARTS_OF_A_FILL or only_computes(part))
+        and all(_is_empty_or_inside(op, each) for each in part.operands if is_tensor(each.type))
+        for part in nested_ops(op)
+    )
+
+
+def _is_empty_or_inside(op: ir.Operation, tensor: ir.Value) -> bool:
+    holder = ancestor_in(op.block, block_of(tensor).owner.operation)
+    return is_empty_tensor(tensor) or (holder is not None and holder == op)
 
 
 def _clone_for_writers(op: ir.Operation) -> bool:

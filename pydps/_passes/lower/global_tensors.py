@@ -1,4 +1,4 @@
-"""Turns `ml_program` globals into buffers. `patterns/global_tensors.pdll.j2` has the rewrites."""
+"""Turns `ml_program` globals and TOSA variables into buffers, by `global_tensors.pdll.j2`."""
 
 from collections.abc import Iterator
 
@@ -22,10 +22,13 @@ _USERS = (*_ACCESSES, "ml_program.global_load_graph", "ml_program.global_store_g
 def lower_global_tensors(run: Run) -> bool:
     """Lower each global, unless its size is open or an op that is not lowered names it."""
     module = run.module
+    has_variables = any(op.name == "tosa.variable" for op in ops_outside_functions(module))
+    if has_variables:
+        run_script(Script("lower_variables"), module)
     types = {pair for table in modules_in(module) for pair in _mark_accesses(table, module)}
     if types:
         run_script(Script("lower_globals", global_types=tuple(sorted(types))), module)
-    return bool(types)
+    return has_variables or bool(types)
 
 
 def refuse_globals_left(run: Run) -> None:

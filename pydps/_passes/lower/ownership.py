@@ -1,6 +1,5 @@
 """Decides which arguments a function may overwrite, and which of them receive a result."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 
 from mlir import ir
@@ -15,28 +14,21 @@ from pydps._analysis.ops.annotations import (
     SCRATCH,
 )
 from pydps._analysis.ops.chains import chain_start, is_pure_destination
-from pydps._analysis.program import Program
-from pydps._convention import RESULT, SIZE_SUFFIXES
-from pydps._errors import Error
 from pydps._graphs import post_order
 from pydps._mlir.building import integer
-from pydps._mlir.diagnostics import printable
 from pydps._mlir.joins import block_joins, joins_of
-from pydps._mlir.layouts import memory_space_of
 from pydps._mlir.ops import blocks_of, defining_op, is_tensor, result_number
-from pydps._options import ALLOC_TO_ARG, Donation
+from pydps._options import ALLOC_TO_ARG
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.llvm_claims import NOT_WRITTEN
 from pydps._passes.edits.signatures import write_signature
+from pydps._passes.lower.donations import donations_of
 from pydps._passes.run import Run
 
 
 def assign_ownership(run: Run) -> bool:
     """Annotate arguments and results, from the input as it came: lowering must not matter."""
-    donated: dict[Function, dict[int, int]] = defaultdict(dict)
-    for donation in run.options.donate:
-        function = _function_of(run.program, donation)
-        donated[function] |= _donated(run, function, donation, donated[function])
+    donated = donations_of(run)
     for function in run.program.callees_first:
         if function.is_address_taken:
             annotate(function.op, ADDRESS_TAKEN)
@@ -49,52 +41,6 @@ def assign_ownership(run: Run) -> bool:
                     run.journal.note("pure-destination", function, argument=number)
             _annotate(function, donated[function] | computed, passed)
     return True
-
-
-def _function_of(program: Program, donation: Donation) -> Function:
-    defined = program.defined
-    if donation.function is None:
-        found = [f for f in defined if f.is_public and not f.name.endswith(SIZE_SUFFIXES)]
-        problem = f"{len(found)} functions are public; name one, as in @name:{donation}"
-    else:
-        found = [function for function in defined if function.name == donation.function]
-        problem = f"{len(found) or 'no'} functions with a body have that name"
-    if len(found) != 1:
-        raise Error(printable(f"error: cannot donate {donation}: {problem}"))
-    return found[0]
-
-
-def _donated(
-    run: Run, function: Function, donation: Donation, earlier: Mapping[int, int]
-) -> dict[int, int]:
-    """A donation as a map from the result's present number to the argument. Raises if unfit."""
-    signature, name, argument = function.signature, f"@{function.name}", donation.argument
-    if argument >= len(signature.arguments):
-        problem = f"{name} has {len(signature.arguments)} arguments, counted from 0"
-    elif donation.result in signature.arguments[argument].without(RESULT).results_held:
-        return {}  # An earlier run did it.
-    elif donation.result not in signature.result_numbers:
-        problem = f"{name} does not return a result {donation.result}; they count from 0"
-    elif function.has_fixed_signature:
-        problem = f"the signature of {name} is fixed"
-    else:
-        result = signature.result_numbers.index(donation.result)
-        given, wanted = signature.arguments[argument].type, signature.results[result].type
-        if not _can_hold(given, wanted):
-            problem = f"the argument is {given} and the result is {wanted}"
-        elif any((r == result) != (a == argument) for r, a in earlier.items()):
-            problem = "another donation has that argument or that result"
-        else:
-            return {result: argument}
-    raise run.error(function.op, f"cannot donate {donation}: {problem}")
-
-
-def _can_hold(argument: ir.Type, result: ir.Type) -> bool:
-    def form(type_: ir.Type) -> object:
-        return type_.shape, type_.element_type, memory_space_of(type_)
-
-    is_ranked = all(isinstance(t, ir.MemRefType | ir.RankedTensorType) for t in (argument, result))
-    return is_ranked and form(argument) == form(result)
 
 
 def _homes(function: Function, donated: Mapping[int, int]) -> tuple[dict[int, int], dict[int, int]]:

@@ -22,7 +22,9 @@ def survey_functions(run: Run) -> bool:
     functions = run.journal.functions = run.program.defined
     for function in functions:
         _survey(run, function)
-    converted = set(filter(_has_signature_to_convert, functions))
+    for declaration in filter(_is_declared_on_tensors, run.program.functions):
+        annotate(declaration.op, GETS_BUFFERS)
+    converted = set(filter(_has_signature_to_convert, run.program.functions))
     for function in functions:
         if function.has(ON_TENSORS) or converted & {function, *function.callees.values()}:
             annotate(function.op, GETS_BUFFERS)
@@ -32,7 +34,16 @@ def survey_functions(run: Run) -> bool:
 def _has_signature_to_convert(function: Function) -> bool:
     type_ = function.signature.type
     has_tensors = any(map(is_tensor, (*type_.inputs, *type_.results)))
-    return has_tensors and not function.has_fixed_signature
+    return has_tensors and not function.keeps_its_tensors
+
+
+def _is_declared_on_tensors(function: Function) -> bool:
+    """Whether it has no body, and tensors for all of which there are buffers."""
+    type_ = function.signature.type
+    tensors = list(filter(is_tensor, (*type_.inputs, *type_.results)))
+    is_ranked = all(each.has_rank for each in tensors if each in list(type_.results))
+    is_plain = not (function.has_body or function.is_address_taken)
+    return is_plain and bool(tensors) and is_ranked and all(map(fits_a_memref, tensors))
 
 
 def _survey(run: Run, function: Function) -> None:

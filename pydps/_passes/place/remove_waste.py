@@ -1,8 +1,16 @@
-"""Marks the writes that nothing reads, and turns a copy of a fill into a fill."""
+"""Drops the writes that nothing reads, fills in place of a copy where it can, and skips relays."""
 
-from pydps._analysis.ops.effects import WRITE
+from mlir import ir
+
+from pydps._analysis.model.call_graph import ops_outside_functions, symbols_named_by
+from pydps._analysis.model.function_model import Transfer
+from pydps._analysis.model.storage import Access
+from pydps._analysis.ops.annotations import MAY_BE_UNUSED
+from pydps._analysis.ops.effects import WRITE, only_computes
 from pydps._analysis.placement.waste import Waste, find_waste
-from pydps._mlir.building import Builder
+from pydps._mlir.building import Builder, rebuild
+from pydps._mlir.ops import body, is_used, nested_ops, ops_in, terminator_of
+from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.marker import Marker
 from pydps._passes.run import Changed, Run
 
@@ -23,8 +31,15 @@ def _remove(waste: Waste, marker: Marker) -> None:
     for copy, fill in waste.refills:
         repeated = Builder.before(copy.node.op).clone(fill.target.node.op)
         repeated.operands[1], repeated.location = copy.target.view.value, copy.node.op.location
-    for copy in (*waste.unread_copies, *(copy for copy, _ in waste.refills)):
+    for copy in waste.splats:
+        _fill_with_splat(copy)
+    for copy in waste.gone_copies:
         marker.mark_dead(copy.node.op)
+    for first, second in waste.relays:
+        marker.recheck([second.source.view.value])
+        second.node.op.operands[0] = first.source.view.value
+    for output in waste.unread_outputs:
+        _drop_output(marker, output)
     for storage in waste.unread_temporaries:
         for access in storage.accesses:
             if access.effect & WRITE:
@@ -32,3 +47,56 @@ def _remove(waste: Waste, marker: Marker) -> None:
     for storage in waste.unread_temporaries:
         marker.drop_allocation(storage)
     marker.sweep()
+
+
+def _fill_with_splat(copy: Transfer) -> None:
+    builder, constant = Builder.before(copy.node.op), copy.source.storage.key
+    assert isinstance(constant, ir.Operation)
+    element = annotate(constant, MAY_BE_UNUSED).attributes["initial_value"].get_splat_value()
+    builder.fill(
+        builder.value("arith.constant", [], element.type, value=element), copy.target.view.value
+    )
+
+
+def _drop_output(marker: Marker, output: Access) -> None:
+    assert output.operand is not None
+    old, number = output.operand
+    inputs, outputs = old.attributes["operandSegmentSizes"]
+    operands, maps = list(old.operands), list(old.attributes["indexing_maps"])
+    del operands[number], maps[number]
+    segments = ir.DenseI32ArrayAttr.get([inputs, outputs - 1])
+    new = rebuild(
+        Builder.before(old).clone(old),
+        operands,
+        [],
+        indexing_maps=ir.ArrayAttr.get(maps),
+        operandSegmentSizes=segments,
+    )
+    block = body(new)
+    yielded = list(terminator_of(block).operands)
+    del yielded[number - inputs]
+    *others, _ = ops_in(block)
+    rebuild(terminator_of(block), yielded, [])
+    for op in reversed(others):
+        if len(op.results) and only_computes(op) and not any(map(is_used, op.results)):
+            op.erase()
+    block.erase_argument(number)
+    marker.mark_dead(old)
+
+
+def drop_unused_constants(run: Run) -> bool:
+    """Erase the private constants that fills have taken the place of."""
+    constants = [op for op in ops_outside_functions(run.module) if MAY_BE_UNUSED in op.attributes]
+    ops = nested_ops(run.module) if constants else []
+    named = {
+        name
+        for op in ops
+        if not op.name.startswith(("arith.", "linalg."))
+        for name in symbols_named_by(op)
+    }
+    for op in constants:
+        del op.attributes[MAY_BE_UNUSED]
+        is_private = getattr(op.attributes.get("sym_visibility"), "value", None) == "private"
+        if is_private and op.attributes["sym_name"].value not in named:
+            op.erase()
+    return bool(constants)

@@ -1,5 +1,7 @@
 """Makes ordinary temporaries of the buffers that meet at joins. `join_plans.py` says how."""
 
+from collections import defaultdict
+
 from mlir import ir
 
 from pydps._analysis.model.function_model import BufferJoin
@@ -24,6 +26,7 @@ from pydps._passes.edits.new_buffers import (
     substitute,
 )
 from pydps._passes.frees.plan_frees import free_temporaries
+from pydps._passes.place.carry_sizes import Corners, carry_sizes, new_corners
 from pydps._passes.run import Changed, Run
 
 
@@ -58,12 +61,14 @@ def _apply(plan: JoinPlan, marker: Marker) -> None:
     for storage in plan.orphans:
         promise_free(storage.view.value)
     apply_motion(plan.motion, marker, {})
-    shared = {join: _new_shared_buffer(join) for join in plan.shared}
-    _copy_along_edges(marker, shared, plan.owners)
+    shared = {join: _new_shared_buffer(join) for join in plan.shared if join not in plan.bounds}
+    corners = new_corners(plan.bounds)
+    _copy_along_edges(marker, shared, corners, plan.owners)
     for join in plan.owners:
         annotate_join(join, OWNER)
-    removed = [*plan.shared, *(join for join, _ in plan.trivial)]
-    drop_join_annotations(removed)
+    removed = [*shared, *(join for join, _ in plan.trivial)]
+    drop_join_annotations([*removed, *corners])
+    carry_sizes(marker, corners)
     # One choice may be the receiver of a join that is itself removed, so that one goes last.
     replaced = [*reversed(plan.trivial), *shared.items()]
     for join, choice in replaced:
@@ -96,26 +101,39 @@ def _new_shared_buffer(join: BufferJoin) -> ir.Value:
 
 
 def _copy_along_edges(
-    marker: Marker, shared: dict[BufferJoin, ir.Value], owners: list[BufferJoin]
+    marker: Marker,
+    shared: dict[BufferJoin, ir.Value],
+    corners: dict[BufferJoin, Corners],
+    owners: list[BufferJoin],
 ) -> None:
     """Add the copies on each edge. All pass at once, so a source that changes is saved first."""
-    receivers = {view.storage: join for join in shared for view in join.views}
-    copies: list[tuple[Edge, ir.Value, ir.Value]] = []
+    homes: dict[BufferJoin, ir.Value | Corners] = {**shared, **corners}
+    receivers = {view.storage: join for join in homes for view in join.views}
+    sharing: dict[int, list[BufferJoin]] = defaultdict(list)
+    for join, home in homes.items():
+        sharing[id(home)].append(join)
+    copies: list[tuple[Edge, ir.Value, ir.Value | Corners]] = []
     for join in owners:
         for edge in join.edges:
             marker.recheck([edge.value])
             edge.op.operands[edge.operand] = copy_of(Builder.before(edge.op), edge.value)
-    for join, buffer in shared.items():
+    for join, home in homes.items():
         for edge, source in zip(join.edges, join.incoming, strict=True):
-            if source.view.uncast() in join.views:
+            view = source.view.uncast()
+            sender = receivers.get(view.storage)
+            if sender and homes[sender] is home and view in sender.views:
                 continue
             behind = [receivers[s] for s in _names_behind(source, receivers) if s in receivers]
+            changing = (each for other in behind for each in sharing[id(homes[other])])
             value = edge.value
-            if any(access.node is source.node for other in behind for access in other.incoming):
+            if any(access.node is source.node for other in changing for access in other.incoming):
                 value = snapshot(Builder.before(edge.op), value, value.type)
-            copies.append((edge, value, buffer))
-    for edge, value, buffer in copies:
-        new_copy(Builder.before(edge.op), value, buffer)
+            copies.append((edge, value, home))
+    for edge, value, home in copies:
+        builder = Builder.before(edge.op)
+        if isinstance(home, Corners):
+            home = home.at(builder, builder.dynamic_sizes(value))
+        new_copy(builder, value, home)
 
 
 def _names_behind(source: Access, receivers: dict[Storage, BufferJoin]) -> list[Storage]:

@@ -37,7 +37,9 @@ def split_for_placement(run: Run) -> Changed:
 
 def split_for_workspace(run: Run) -> bool:
     """Split all: a buffer that is overwritten whole need not keep its bytes in between."""
-    temporaries = (each for model in run.program.models.values() for each in plannable(model))
+    temporaries = (
+        each for model in run.program.models.values() for each in plannable(model, run.options)
+    )
     return _split_all([each for storage in temporaries for each in live_ranges_of(storage)])
 
 

@@ -9,10 +9,13 @@ from mlir import ir
 from pydps._analysis.model.call_graph import Function
 from pydps._analysis.model.function_model import CallSite, Model
 from pydps._analysis.model.summaries import Use
+from pydps._analysis.model.symbolic import Expr, leaves_of
 from pydps._analysis.ops.effects import OVERWRITE
-from pydps._analysis.placement.workspace_plans import WorkspacePlan, plan_workspace, plannable
+from pydps._analysis.placement.workspace_plans import WorkspacePlan, plan_workspaces
 from pydps._convention import WORKSPACE_SIZE
 from pydps._mlir.building import Builder
+from pydps._mlir.ops import body
+from pydps._passes.edits.annotate import promise_free
 from pydps._passes.edits.emitter import Emitter
 from pydps._passes.edits.llvm_claims import IS_RETURNED, drop_claims
 from pydps._passes.edits.marker import Marker
@@ -29,54 +32,71 @@ from pydps._passes.run import Run
 
 def add_workspaces(run: Run) -> bool:
     program, models = run.program, run.program.models
-    plans: dict[Function, WorkspacePlan] = {}
+    plans: dict[Function, list[WorkspacePlan]] = {}
     for function in program.callees_first:
         model = models[function]
         if sites := [site for site in model.calls if site.callee in plans]:
             for site in sites:
-                _pass_workspace(site, plans[site.callee])
+                _pass_workspaces(site, plans[site.callee])
             model = program.scan(function)
-        if temporaries := plannable(model):
-            plans[function] = plan = plan_workspace(model, temporaries)
+        if own := plan_workspaces(model, run.options):
+            plans[function] = own
             if run.journal.figures and run.journal.decisions:
-                run.journal.figures.record_workspace(model, plan)
-                run.journal.decisions.record_workspace(model, plan)
-            _use_workspace(function, plan, _add_argument(run, model, plan))
+                run.journal.figures.record_workspaces(model, own)
+                run.journal.decisions.record_workspaces(model, own)
+            _use_workspaces(function, own, _add_arguments(run, model, own))
     return bool(plans)
 
 
-def _pass_workspace(site: CallSite, plan: WorkspacePlan) -> None:
-    call, type_ = site.node.op, site.callee.arguments[-1].type
+def _pass_workspaces(site: CallSite, plans: list[WorkspacePlan]) -> None:
+    call, arguments, buffers = site.node.op, site.callee.arguments[-len(plans) :], []
     emitter = callers_emitter(call, site.callee, may_stop=site.summary.may_stop)
-    sizes = emitter.values([] if isinstance(plan.size, int) else [plan.size])
-    bytes_ = new_buffer(Builder.before(call), type_, sizes, plan.alignment)
-    new = rebuild_call(call, [bytes_], len(call.operands), range(len(call.results)))
+    for plan, argument in zip(plans, arguments, strict=True):
+        sizes = emitter.values(_dynamic_sizes([plan]))
+        buffers.append(new_buffer(Builder.before(call), argument.type, sizes, plan.alignment))
+        promise_free(buffers[-1])
+    new = rebuild_call(call, buffers, len(call.operands), range(len(call.results)))
     drop_claims(new, [IS_RETURNED])
 
 
-def _use_workspace(function: Function, plan: WorkspacePlan, workspace: ir.Value) -> None:
+def _use_workspaces(
+    function: Function, plans: list[WorkspacePlan], workspaces: list[ir.Value]
+) -> None:
     marker = Marker()
-    entry = Builder(ir.InsertionPoint.at_block_begin(workspace.owner), function.op.location)
-    offsets = Emitter(entry).values(plan.offsets)
-    for storage, offset in zip(plan.temporaries, offsets, strict=True):
-        allocation = storage.view.value
-        op, type_ = allocation.owner.operation, allocation.type
-        view = Builder.before(op).value("memref.view", [workspace, offset, *op.operands], type_)
-        marker.drop_frees(storage)
-        marker.place(marker.give_type(allocation, type_), view)
-        marker.recheck([view])
+    entry = Emitter(
+        Builder(ir.InsertionPoint.at_block_begin(body(function.op)), function.op.location)
+    )
+    arguments = set(function.arguments)
+    for plan, workspace in zip(plans, workspaces, strict=True):
+        offsets = plan.packing.offsets
+        early = {s: entry.value(at) for s, at in offsets.items() if leaves_of(at) <= arguments}
+        for storage in plan.temporaries:
+            allocation = storage.view.value
+            op, type_ = allocation.owner.operation, allocation.type
+            builder = Builder.before(op)
+            offset = early.get(storage) or Emitter(builder).value(offsets[storage])
+            view = builder.value("memref.view", [workspace, offset, *op.operands], type_)
+            marker.drop_frees(storage)
+            marker.place(marker.give_type(allocation, type_), view)
+            marker.recheck([view])
     marker.sweep()
 
 
-def _add_argument(run: Run, model: Model, plan: WorkspacePlan) -> ir.Value:
-    function, summary, number = model.function, model.summary, len(model.signature.arguments)
-    size = plan.size if isinstance(plan.size, int) else None
-    signature = model.signature.with_workspace(size, plan.alignment)
-    (argument,) = insert_arguments(function, [signature.arguments[-1].type], number)
+def _add_arguments(run: Run, model: Model, plans: list[WorkspacePlan]) -> list[ir.Value]:
+    function, summary, signature = model.function, model.summary, model.signature
+    first, uses = len(signature.arguments), dict(summary.uses)
+    for number, plan in enumerate(plans, start=first):
+        size = plan.packing.size if isinstance(plan.packing.size, int) else None
+        signature = signature.with_workspace(size, plan.alignment, plan.space)
+        # For the scans of its callers, which this pass makes once they pass the argument.
+        uses[number] = Use(OVERWRITE, alignment=plan.alignment)
+    added = insert_arguments(function, (each.type for each in signature.arguments[first:]), first)
     change_signature(function, signature)
-    # For the scans of its callers, which this pass makes once they pass the argument.
-    uses = {**summary.uses, number: Use(OVERWRITE, alignment=plan.alignment)}
     run.program.summaries[function] = summary._replace(uses=uses)
-    if function.is_public and size is None:
-        add_size_function(run, function, WORKSPACE_SIZE, [plan.size], signature.inputs)
-    return argument
+    if function.is_public and (sizes := _dynamic_sizes(plans)):
+        add_size_function(run, function, WORKSPACE_SIZE, sizes, signature.inputs)
+    return added
+
+
+def _dynamic_sizes(plans: list[WorkspacePlan]) -> list[Expr]:
+    return [plan.packing.size for plan in plans if not isinstance(plan.packing.size, int)]

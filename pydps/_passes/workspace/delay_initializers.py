@@ -9,7 +9,9 @@ from pydps._passes.run import Run
 
 def delay_initializers(run: Run) -> bool:
     contexts = (plan.context for plan in run.settled_plans)
-    delays = [each for c in contexts for each in find_delays(c.overlaps, plannable(c.model))]
+    delays = [
+        each for c in contexts for each in find_delays(c.overlaps, plannable(c.model, run.options))
+    ]
     marker = Marker()
     for node, until, source in sorted(delays, key=node_position):
         node.op.move_before(until.op)

@@ -1,0 +1,112 @@
+"""`--donate`: which results are to be computed in which arguments."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from mlir import ir
+
+from pydps._analysis.model.call_graph import Function
+from pydps._analysis.program import Program
+from pydps._convention import RESULT, SIZE_SUFFIXES, WRITABLE, Parameter
+from pydps._errors import Error
+from pydps._mlir.diagnostics import printable
+from pydps._mlir.layouts import memory_space_of
+from pydps._mlir.ops import is_tensor
+from pydps._options import MARKED, Donation
+from pydps._passes.edits.signatures import write_signature
+from pydps._passes.run import Run
+
+# How JAX and TensorFlow mark an argument: as the home of one result, or as given up.
+_ALIASED, _DONOR = "tf.aliasing_output", "jax.buffer_donor"
+
+
+def donations_of(run: Run) -> dict[Function, dict[int, int]]:
+    """For each function, a map from a result's present number to its argument."""
+    donated: dict[Function, dict[int, int]] = defaultdict(dict)
+    for donation in run.options.donate:
+        if donation != MARKED:
+            function = _function_of(run.program, donation)
+            donated[function] |= _donated(run, function, donation, donated[function])
+    for function in run.program.defined:
+        taken = donated[function]
+        arguments = enumerate(function.signature.arguments)
+        marked = {n: each for n, each in arguments if _is_marked(each) and n not in taken.values()}
+        if MARKED in run.options.donate:
+            _follow_marks(run, function, marked, taken)
+        elif marked and not function.has_fixed_signature:
+            run.journal.note("marked-donation", function, argument=min(marked))
+    return donated
+
+
+def _is_marked(argument: Parameter) -> bool:
+    """Whether the front end has donated `argument`, and no run has followed that yet."""
+    donor = argument.tags.get(_DONOR)
+    is_donor = isinstance(donor, ir.BoolAttr) and bool(donor.value) and not argument.writability
+    is_aliased = isinstance(argument.tags.get(_ALIASED), ir.IntegerAttr)
+    return (is_aliased or is_donor) and not argument.results_held
+
+
+def _follow_marks(
+    run: Run, function: Function, marked: Mapping[int, Parameter], taken: dict[int, int]
+) -> None:
+    aliased = {n: each.tags[_ALIASED].value for n, each in marked.items() if _ALIASED in each.tags}
+    for number, result in aliased.items():
+        taken |= _donated(run, function, Donation(function.name, number, result), taken)
+    signature, spare = function.signature, {}
+    for number in () if function.has_fixed_signature else sorted(marked.keys() - aliased.keys()):
+        donor = marked[number]
+        # As in XLA, a donor gets the first free result that is sure to have its size.
+        is_static = isinstance(donor.type, ir.ShapedType) and donor.type.has_static_shape
+        free = (n for n in range(len(signature.results)) if is_static and n not in taken)
+        result = next((n for n in free if _can_hold(donor.type, signature.results[n].type)), None)
+        if result is not None:
+            taken[result] = number
+        elif is_tensor(donor.type):
+            spare[number] = donor.tagged({WRITABLE: ir.BoolAttr.get(True)})
+    write_signature(function.op, signature.with_changes(spare))
+
+
+def _function_of(program: Program, donation: Donation) -> Function:
+    defined = program.defined
+    if donation.function is None:
+        found = [f for f in defined if f.is_public and not f.name.endswith(SIZE_SUFFIXES)]
+        problem = f"{len(found)} functions are public; name one, as in @name:{donation}"
+    else:
+        found = [function for function in defined if function.name == donation.function]
+        problem = f"{len(found) or 'no'} functions with a body have that name"
+    if len(found) != 1:
+        raise Error(printable(f"error: cannot donate {donation}: {problem}"))
+    return found[0]
+
+
+def _donated(
+    run: Run, function: Function, donation: Donation, earlier: Mapping[int, int]
+) -> dict[int, int]:
+    """A donation as a map from the result's present number to the argument. Raises if unfit."""
+    signature, name, argument = function.signature, f"@{function.name}", donation.argument
+    if argument >= len(signature.arguments):
+        problem = f"{name} has {len(signature.arguments)} arguments, counted from 0"
+    elif donation.result in signature.arguments[argument].without(RESULT).results_held:
+        return {}  # An earlier run did it.
+    elif donation.result not in signature.result_numbers:
+        problem = f"{name} does not return a result {donation.result}; they count from 0"
+    elif function.has_fixed_signature:
+        problem = f"the signature of {name} is fixed"
+    else:
+        result = signature.result_numbers.index(donation.result)
+        given, wanted = signature.arguments[argument].type, signature.results[result].type
+        if not _can_hold(given, wanted):
+            problem = f"the argument is {given} and the result is {wanted}"
+        elif any((r == result) != (a == argument) for r, a in earlier.items()):
+            problem = "another donation has that argument or that result"
+        else:
+            return {result: argument}
+    raise run.error(function.op, f"cannot donate {donation}: {problem}")
+
+
+def _can_hold(argument: ir.Type, result: ir.Type) -> bool:
+    def form(type_: ir.Type) -> object:
+        return type_.shape, type_.element_type, memory_space_of(type_)
+
+    is_ranked = all(isinstance(t, ir.MemRefType | ir.RankedTensorType) for t in (argument, result))
+    return is_ranked and form(argument) == form(result)
