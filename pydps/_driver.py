@@ -3,16 +3,19 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 
 from mlir import ir
 
 from pydps._analysis.ops.annotations import DONE
 from pydps._errors import Error, InternalError
 from pydps._frontends.source import Source
+from pydps._mlir.ops import ops_in
 from pydps._mlir.transform import ScriptError
 from pydps._options import Options
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.run import Changes, Pass, Run
+from pydps._report.advice import with_tried_advice
 from pydps._report.journal import Journal
 from pydps._report.text import unmet_requirements
 from pydps._report.values import Report
@@ -43,12 +46,44 @@ def rewrite(
         return has_changed
 
     with _without_garbage_collection(), module.context, module.location:
-        run_pipeline(watched_turn)
-        report = run.journal.report()
-        run.forget(Changes.ANYTHING)  # One collection can then free it all.
+        original = clone_of(module) if is_reported else None
+        report = _report_of(run, watched_turn)
+        if original and run.journal.decisions:
+            with watcher("try advice"):
+                trial = partial(_trial_report, original, source)
+                report = with_tried_advice(report, run.journal.decisions.advice, options, trial)
     if unmet := unmet_requirements(report, options.require, source.line_at):
         raise Error(unmet)
     return report
+
+
+def _report_of(run: Run, turn: Callable[[Pass], bool]) -> Report:
+    run_pipeline(turn)
+    report = run.journal.report()
+    run.forget(Changes.ANYTHING)  # One collection can then free it all.
+    return report
+
+
+def _trial_report(original: ir.Module, source: Source, options: Options) -> Report | None:
+    """What the pipeline would make of the input with other options; None if it refuses them."""
+    copy = clone_of(ops_in(original.body)[0])
+    run = Run(ops_in(copy.body)[0], options, source, Journal(source, is_full=True))
+    try:
+        return _report_of(run, partial(take_turn, run))
+    except InternalError:
+        raise
+    except Error:
+        return None
+
+
+def clone_of(module: ir.Operation) -> ir.Module:
+    """A module that holds a clone of `module`. They share the weights, which are attributes.
+
+    The interpreter's bindings would destroy a payload that has no holder.
+    """
+    holder = ir.Module.create(module.location)
+    module.clone(ir.InsertionPoint(holder.body))
+    return holder
 
 
 def take_turn(run: Run, each: Pass, watcher: Watcher = nullcontext) -> bool:

@@ -23,6 +23,7 @@ from pydps._passes.bookkeeping import (
 from pydps._passes.bufferize.one_shot import bufferize
 from pydps._passes.bufferize.respellings import respell_tensor_ops
 from pydps._passes.frees.plan_frees import plan_frees
+from pydps._passes.lower.affine_operands import settle_affine_operands
 from pydps._passes.lower.global_tensors import lower_global_tensors
 from pydps._passes.lower.masked_writes import unmask_writes
 from pydps._passes.lower.ownership import assign_ownership
@@ -115,6 +116,11 @@ AFTER = (
     Pass("record output", record_output),
     Pass("plan frees", plan_frees),
     Pass("apply patterns", apply_marks, Changes.ANYTHING, lambda options: options.emit == "memref"),
+    Pass(
+        "settle affine operands",
+        settle_affine_operands,
+        is_wanted=lambda options: options.emit == "memref",
+    ),
     Pass("drop unused constants", drop_unused_constants, Changes.ANYTHING),
     Pass("drop annotations", drop_annotations, is_wanted=_always),
     Pass("verify", verify, is_wanted=_always),

@@ -11,12 +11,14 @@ from passes import PASSES
 
 import pydps
 from pydps._analysis.ops.marks import is_marked
+from pydps._analysis.placement.copy_nests import find_copy_nests
 from pydps._analysis.placement.join_plans import plan_joins
 from pydps._analysis.placement.legality import judge
 from pydps._analysis.placement.proposal import proposals_for
 from pydps._analysis.placement.result_plans import decide_results
+from pydps._analysis.placement.tiles import tiles_of
 from pydps._analysis.placement.waste import find_waste
-from pydps._analysis.placement.workspace_plans import plan_workspace, plannable
+from pydps._analysis.placement.workspace_plans import plan_workspaces
 from pydps._driver import take_turn
 from pydps._frontends.source import new_context, read_source
 from pydps._mlir.ops import address_of, nested_ops
@@ -46,8 +48,10 @@ def test_the_analysis_never_changes_the_ir(program):
             before, models = str(run.module), run.program.models
             decide_results(models)
             for model in models.values():
-                if temporaries := plannable(model):
-                    plan_workspace(model, temporaries)
+                plan_workspaces(model, run.options)
+                list(find_copy_nests(model))
+                for storage in model.temporaries():
+                    tiles_of(model, storage, run.options)
                 plan_joins(model, run.options)
             run.forget(Changes.OPS)
             for plan in run.settled_plans:

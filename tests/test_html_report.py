@@ -266,7 +266,7 @@ def test_a_kept_copy_has_its_reason_blocker_and_remedy(browser, planned):
     assert browser.each("article h3") == ["1 copy, 1.0 KiB overwritten"]
     why, remedy = browser.each("article dd")
     assert "is overwritten while" in why
-    assert remedy.startswith("nothing can")
+    assert remedy.startswith("overwrite it later")
     assert browser.each("article li > .place")[0].startswith("in.mlir:3:3 memref.copy %a, %t")
     assert browser.each(".blocker")[0].startswith("it is overwritten here\nin.mlir:4:3 linalg.fill")
 

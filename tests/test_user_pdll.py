@@ -82,14 +82,17 @@ def test_a_file_name_is_only_a_name(name):
         (
             "Pattern with recursion => replace op<arith.addf>(a: Value, b: Value)"
             " with op<arith.addf>(b, a);",
-            r"^mine.pdll: error: these patterns do not converge",
+            r"^mine.pdll:1:1: error: these patterns do not converge",
         ),
         (
             ADD_TO_MUL.replace("mulf", "muli"),
-            r"^mine.pdll: error: .* does not verify\n.*:6:10: note: 'arith.muli' op",
+            r"^mine.pdll:1:1: error: .* does not verify\n.*\n\^\n.*:6:10: note: 'arith.muli' op",
         ),
-        ("Pattern => erase op<arith.addf>;", r"^mine.pdll: error: MLIR stopped"),
-        (ADD_TO_MUL.replace("mulf", "nothing"), r"^mine.pdll: error: "),
+        (
+            "Pattern => erase op<arith.negf>;\nPattern => erase op<arith.addf>;\nPattern => erase op<arith.subf>;",
+            r"^mine.pdll:2:1: error: MLIR stopped",
+        ),
+        (ADD_TO_MUL.replace("mulf", "nothing"), r"^mine.pdll:1:1: error: "),
     ],
 )
 def test_a_bad_pattern_is_an_error_in_its_file(pattern, message):

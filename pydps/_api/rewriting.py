@@ -6,7 +6,7 @@ from typing import Any
 
 from mlir import ir
 
-from pydps._driver import rewrite
+from pydps._driver import clone_of, rewrite
 from pydps._errors import Error
 from pydps._frontends.source import Source, new_context, read_source, require_supported_mlir
 from pydps._mlir.ops import ops_in
@@ -81,10 +81,8 @@ def _rewrite_in_place(module: ir.Operation, options: Options) -> Report:
         module.verify()
     except ir.MLIRError as error:
         raise Error(source.describe(error)) from None
-    # A clone shares the weights, which are attributes, and leaves the original for a failure.
-    # It needs a holder, since the interpreter's bindings destroy a payload that has none.
-    holder = ir.Module.create(module.location)
-    draft = module.clone(ir.InsertionPoint(holder.body)).operation
+    holder = clone_of(module)  # The original is left for a failure.
+    (draft,) = ops_in(holder.body)
     report = rewrite(draft, options, source)
     old_body, new_body = module.regions[0].blocks[0], draft.regions[0].blocks[0]
     old_ops = ops_in(old_body)

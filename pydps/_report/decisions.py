@@ -12,21 +12,20 @@ from pydps._analysis.model.call_graph import Function, ops_outside_functions
 from pydps._analysis.model.function_model import Model, Transfer
 from pydps._analysis.model.order import Node
 from pydps._analysis.model.reasons import Reason, Refusal
-from pydps._analysis.model.storage import Kind, Storage, View
-from pydps._analysis.model.subsets import WHOLE
-from pydps._analysis.ops.annotations import INTRODUCED, NEW_OUT_PARAM
+from pydps._analysis.model.storage import Storage, View
+from pydps._analysis.ops.annotations import INTRODUCED
 from pydps._analysis.ops.effects import HAND_OVER
 from pydps._analysis.placement.decide import Plan
 from pydps._analysis.placement.result_plans import ResultPlan
 from pydps._analysis.placement.waste import Waste
 from pydps._analysis.placement.workspace_plans import WorkspacePlan, workspace_refusal
 from pydps._analysis.queries.lifetimes import NOMINAL_SIZE, estimated_bytes
-from pydps._convention import RESULT
 from pydps._frontends.source import Source
 from pydps._mlir.diagnostics import Position
 from pydps._mlir.elements import DataLayout
 from pydps._mlir.ops import shape_of
 from pydps._options import COPY_REMOVAL, Options
+from pydps._report.advice import Advice, advice_on_allocation, advice_on_copy
 from pydps._report.values import Decision
 
 _TRAFFIC: dict[str, Literal["alloc", "copy"]] = {
@@ -41,8 +40,10 @@ class Decisions:
     def __init__(self, source: Source) -> None:
         self._locate, self._type_name = source.locate, cache(str)
         self.all: list[Decision] = []
+        # For some of them, by number, what might help. The driver tries it.
+        self.advice: dict[int, list[Advice]] = {}
         # Why each copy stayed while it had a temporary. That may have moved elsewhere since.
-        self._earlier_refusals: dict[int, Decision] = {}
+        self._earlier_refusals: dict[int, tuple[Decision, list[Advice]]] = {}
         # Why each result that is still returned is, by its new number.
         self._returned: dict[Function, dict[int, Reason]] = {}
 
@@ -60,8 +61,7 @@ class Decisions:
                 self._removed_copy(model, copy, placement.pattern)
         for copy, refusal in plan.kept:
             if refusal.reason is not Reason.NO_TEMPORARY:
-                decision = self._kept("copy", model, copy.node, copy.target.view, refusal)
-                self._earlier_refusals[copy.node.address] = decision
+                self._earlier_refusals[copy.node.address] = self._kept_copy(plan, copy, refusal)
         for transfer in plan.idle:
             if transfer.node.address in copies:
                 self._removed_copy(model, transfer, COPY_REMOVAL)
@@ -76,14 +76,24 @@ class Decisions:
 
     def record_kept_copies(self, plans: Iterable[Plan]) -> None:
         for plan in plans:
-            model = plan.context.model
             for copy, refusal in reversed(plan.kept):
-                decision = self._kept("copy", model, copy.node, copy.target.view, refusal)
-                if refusal.reason is Reason.NO_TEMPORARY:
-                    decision = self._earlier_refusals.get(copy.node.address, decision)
-                if remedy := _donation_for(model, copy):
-                    decision = replace(decision, remedy=remedy)
-                self.all.append(decision)
+                decision, advice = self._kept_copy(plan, copy, refusal)
+                if refusal.reason is Reason.NO_TEMPORARY and (
+                    earlier := self._earlier_refusals.get(copy.node.address)
+                ):
+                    decision, advice = earlier[0], advice + earlier[1]
+                self._add(decision, advice)
+
+    def _kept_copy(
+        self, plan: Plan, copy: Transfer, refusal: Refusal
+    ) -> tuple[Decision, list[Advice]]:
+        model = plan.context.model
+        decision = self._kept("copy", model, copy.node, copy.target.view, refusal)
+        return decision, advice_on_copy(model, copy, refusal, plan.context.options)
+
+    def _add(self, decision: Decision, advice: list[Advice]) -> None:
+        self.advice[len(self.all)] = advice
+        self.all.append(decision)
 
     def record_workspaces(self, model: Model, plans: list[WorkspacePlan]) -> None:
         for storage in (storage for plan in plans for storage in plan.temporaries):
@@ -95,9 +105,8 @@ class Decisions:
         for model in models:
             for storage in model.temporaries():
                 refusal = self._why_allocated(model, storage, options)
-                self.all.append(
-                    self._kept("alloc", model, storage.view.place, storage.view, refusal)
-                )
+                decision = self._kept("alloc", model, storage.view.place, storage.view, refusal)
+                self._add(decision, advice_on_allocation(model, refusal, options))
             for node in model.left_alone:
                 view, refusal = model.views[node.op.result], Refusal(Reason.NOT_MODELED)
                 self.all.append(self._kept("alloc", model, node, view, refusal))
@@ -164,20 +173,3 @@ class Decisions:
 
 def _texts_of(reason: Reason) -> dict[str, Any]:
     return {"reason": reason.code, "message": reason.message, "remedy": reason.remedy}
-
-
-def _donation_for(model: Model, copy: Transfer) -> str | None:
-    """The flag that lets a result start in the argument that it starts as a copy of."""
-    source, target = copy.source.storage, copy.target.storage
-    function = model.function
-    if source.kind is not Kind.ARGUMENT or not model.is_tagged(target, NEW_OUT_PARAM):
-        return None
-    is_whole = copy.source.subset == copy.target.subset == WHOLE
-    if not is_whole or model.is_tagged(source, NEW_OUT_PARAM) or source.view.layout is None:
-        return None
-    if target.view.layout is None or source.view.layout.shape != target.view.layout.shape:
-        return None
-    assert isinstance(target.key, int)
-    result = model.signature.arguments[target.key].tags[RESULT].value
-    prefix = "" if function.is_public and len(function.siblings) == 1 else f"@{function.name}:"
-    return f"--donate {prefix}{source.key}:{result}, if the caller can give up that argument"

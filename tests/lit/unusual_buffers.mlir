@@ -70,6 +70,7 @@ func.func @dense_beside_it(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 
+// Nothing waits for the kernel.
 // CHECK-LABEL: func.func @launched(
 // CHECK: memref.alloc
 // CHECK: gpu.launch
@@ -77,7 +78,7 @@ func.func @dense_beside_it(%x: tensor<4xf32>) -> tensor<4xf32> {
 // WHY: :[[@LINE+8]]:3: remark: copy {{.*}} [escapes]
 func.func @launched(%x: f32, %n: index, %target: memref<4xf32>) {
   %t = memref.alloc() : memref<4xf32>
-  gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+  %token = gpu.launch async blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
              threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
     memref.store %x, %t[%tx] : memref<4xf32>
     gpu.terminator

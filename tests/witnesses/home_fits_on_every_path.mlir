@@ -4,7 +4,7 @@
 func.func @main(%a: !buffer, %n: index, %sum: !buffer) {
   %c4 = arith.constant 4 : index
   %offset = arith.muli %n, %c4 : index
-  %large = memref.alloc() : memref<8xf32>
+  %large = memref.alloca() : memref<8xf32>
   %t = memref.alloc() : !buffer
   linalg.add ins(%a, %a : !buffer, !buffer) outs(%t : !buffer)
   linalg.add ins(%t, %sum : !buffer, !buffer) outs(%sum : !buffer)

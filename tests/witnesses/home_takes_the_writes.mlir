@@ -1,9 +1,9 @@
 // visible only in the IR
 // The memory behind a to_buffer belongs to a tensor, so no producer may be pointed at it.
+// flags: --allow-unregistered-dialect
 !buffer = memref<4xf32>
-func.func private @source() -> tensor<4xf32>
 func.func @main(%a: !buffer, %seen: !buffer) {
-  %tensor = call @source() : () -> tensor<4xf32>
+  %tensor = "my.source"() : () -> tensor<4xf32>
   %lent = bufferization.to_buffer %tensor : tensor<4xf32> to !buffer
   %t = memref.alloc() : !buffer
   %one = arith.constant 1.0 : f32

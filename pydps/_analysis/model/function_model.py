@@ -110,6 +110,9 @@ class Model:
     returns: list[Node] = field(default_factory=list)
     # The linalg ops whose bodies do more than compute, load and store.
     intricate_bodies: list[Node] = field(default_factory=list)
+    # The ops whose regions other threads run, and the ops that are at work until a later one.
+    teams: list[Node] = field(default_factory=list)
+    ongoing: list[tuple[Node, ir.Operation]] = field(default_factory=list)
     # Allocations and copies of a kind that the model does not describe.
     left_alone: list[Node] = field(default_factory=list)
     # The ops that the run may not get past, in order.

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from pydps._analysis.model.order import Node
 
-_NOTHING = "nothing can; the program needs it"
+# A refusal shows only that pydps has no proof. `_report/advice.py` adds what it can prove or try.
+NO_WAY = "pydps finds no way to do without it"
 
 
 class Reason(Enum):
@@ -14,39 +15,38 @@ class Reason(Enum):
     NO_TEMPORARY = (
         "neither side is a whole temporary, so neither can move into the other",
         "",
-        _NOTHING,
+        NO_WAY,
     )
-    SAME_BUFFER = ("it moves data within one buffer", "", _NOTHING)
+    SAME_BUFFER = ("it moves data within one buffer", "", NO_WAY)
     OLD_VALUE_NEEDED = (
         "writing in place would destroy contents that are still needed",
         "the old contents are needed here",
-        _NOTHING,
+        f"use them before the temporary is written; in this order, {NO_WAY}",
     )
     OVERWRITTEN = (
         "the other buffer is overwritten while the temporary is still needed",
         "it is overwritten here",
-        _NOTHING,
+        f"overwrite it later; in this order, {NO_WAY}",
     )
     OVERLAP = (
         "one op would read and write the same bytes at different indices",
         "this op uses both buffers",
-        _NOTHING,
+        NO_WAY,
     )
     MAY_ALIAS = (
         "another buffer, which may overlap, is used in between",
         "it is used here",
-        "pass buffers that do not overlap, without --args-may-alias; declare unknown ops with "
-        "--effects",
+        "pass buffers that do not overlap, or move that op away; pydps cannot tell what it touches",
     )
     READ_ONLY = (
         "the temporary is written, and the other buffer must not be",
         "the temporary is written here",
-        "nothing can, unless the buffer may be overwritten (bufferization.writable)",
+        f"let it be overwritten (bufferization.writable); otherwise {NO_WAY}",
     )
     ESCAPES = (
         "the buffer's address is observed or kept",
         "this op may keep it",
-        "--effects, to declare what that op does",
+        "use the buffer only while it is in sight; pydps does not follow a kept address",
     )
     BEHIND_TENSOR = (
         "a tensor is made from the buffer",
@@ -56,9 +56,14 @@ class Reason(Enum):
     CARRIED = (
         "control flow decides which allocation a value is, and when it is freed",
         "the buffer is passed on here",
-        "--workspace, if the buffer's old name is not used once it is passed on",
+        "bound its size, and do not use its old name once it is passed on; pydps can share it "
+        "only then",
     )
-    FREED = ("the other buffer is freed too early", "it is freed here", _NOTHING)
+    FREED = (
+        "the other buffer is freed too early",
+        "it is freed here",
+        "free it after the temporary's last use",
+    )
     NOT_AVAILABLE = (
         "the other buffer is not known yet when the temporary is first used",
         "it depends on this op",
@@ -77,9 +82,9 @@ class Reason(Enum):
     IDENTITY_LAYOUTS = (
         "removing it would give an op a strided buffer",
         "",
-        "leave out --identity-layouts",
+        NO_WAY,
     )
-    MEMORY_SPACE = ("the buffer is in another memory space", "", _NOTHING)
+    MEMORY_SPACE = ("the buffer is in another memory space", "", NO_WAY)
     ALIGNMENT = (
         "an op relies on an alignment that the other buffer is not known to have",
         "this op relies on it",
@@ -88,7 +93,7 @@ class Reason(Enum):
     PARALLEL = (
         "parallel iterations would come to share bytes",
         "the iterations of this op run in parallel",
-        "make the loop sequential",
+        "make the loop sequential, or let the arguments bound its trip count",
     )
     UNSUPPORTED_TYPE = (
         "the buffer is unranked or empty, or has an unusual layout or element type",
@@ -101,8 +106,8 @@ class Reason(Enum):
         "spell it as memref.alloc and memref.copy",
     )
     OUTSIDE_FUNCTION = ("it is not in a func.func", "", "move it into a func.func")
-    PATTERN_OFF = ("the pattern that removes it is switched off", "", "add it to --patterns")
-    INTERMEDIATE = ("it holds an intermediate value", "", "--workspace")
+    PATTERN_OFF = ("the pattern that removes it is switched off", "", NO_WAY)
+    INTERMEDIATE = ("it holds an intermediate value", "", NO_WAY)
     DATA_DEPENDENT_SIZE = (
         "its size does not follow from the arguments' shapes and scalars alone",
         "the size depends on this op",

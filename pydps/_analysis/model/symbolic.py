@@ -294,6 +294,9 @@ class Symbols:
             atom.lower = (0,) if all(at_most(0, each) for each in operands) else ()
         elif fold is max:
             atom.lower = atom.operands
+        elif recipe.name == "arith.minui" and isinstance(recipe.type, ir.IndexType):
+            atom.upper = tuple(each for each in operands if at_most(0, each))
+            atom.lower = (0,) if atom.upper else ()
         elif _is_quotient(recipe) and at_most(0, operands[0]) and at_most(1, operands[1]):
             atom.lower, atom.upper = (0,), atom.operands[:1]
         return atom.expr

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import chain, repeat
 
 from mlir import ir
 
@@ -25,6 +26,8 @@ _PURE_OPS = frozenset({
     "affine.apply", "affine.delinearize_index", "affine.linearize_index", "affine.max",
     "affine.min", "affine.yield", "func.constant", "linalg.index", "linalg.yield",
     "memref.atomic_yield", "scf.reduce.return", "scf.yield", "tensor.dim", "ub.poison",
+    "async.yield", "gpu.block_dim", "gpu.block_id", "gpu.global_id", "gpu.grid_dim",
+    "gpu.lane_id", "gpu.terminator", "gpu.thread_id", "omp.terminator", "omp.yield",
 })  # fmt: skip
 # These touch no memory either, but a run can tell that they ran.
 _OBSERVABLE_OPS = frozenset({"ub.unreachable", "vector.print"})
@@ -77,6 +80,9 @@ EFFECTS: dict[str, Effects] = {
     "memref.prefetch": Effects({0: USE}),
     "memref.rank": Effects({0: USE}),
     "memref.store": Effects({1: OVERWRITE}, ELEMENT),
+    "omp.atomic.read": Effects({0: READ, 1: WRITE}, takes_any_layout=False, synchronizes=True),
+    "omp.atomic.update": Effects({0: READ | WRITE}, takes_any_layout=False, synchronizes=True),
+    "omp.atomic.write": Effects({0: WRITE}, takes_any_layout=False, synchronizes=True),
     "scf.forall.in_parallel": Effects({}),
     "scf.reduce": Effects({}),
     "vector.compressstore": Effects({0: WRITE}, SCATTERED),
@@ -91,6 +97,32 @@ EFFECTS: dict[str, Effects] = {
     "vector.transfer_read": Effects({0: READ}, VECTOR),
     "vector.transfer_write": Effects({1: OVERWRITE}, VECTOR),
 }
+
+
+# Ops that may go on beside the ones after them. These rows count the buffer operands alone, since
+# tokens and indices come between them. The last entry holds for any further buffer.
+_CONCURRENT_EFFECTS: dict[str, tuple[Footprint | None, tuple[int, ...]]] = {
+    "affine.dma_start": (SCATTERED, (READ, WRITE, READ | WRITE)),
+    "affine.dma_wait": (None, (READ | WRITE,)),
+    "gpu.launch_func": (SCATTERED, (READ | WRITE,)),
+    "gpu.memcpy": (None, (OVERWRITE, READ)),
+    "gpu.memset": (None, (OVERWRITE,)),
+    "gpu.subgroup_mma_load_matrix": (SCATTERED, (READ,)),
+    "gpu.subgroup_mma_store_matrix": (SCATTERED, (WRITE,)),
+    "memref.dma_start": (SCATTERED, (READ, WRITE, READ | WRITE)),
+    "memref.dma_wait": (None, (READ | WRITE,)),
+}
+
+
+def concurrent_effects(op: ir.Operation) -> Effects | None:
+    """What a DMA or a GPU op does, at some time before its work ends."""
+    if op.name not in _CONCURRENT_EFFECTS:
+        return None
+    footprint, effects = _CONCURRENT_EFFECTS[op.name]
+    buffers = [number for number, value in enumerate(op.operands) if is_buffer(value.type)]
+    operands = dict(zip(buffers, chain(effects, repeat(effects[-1])), strict=False))
+    needs_alignment = footprint is not None
+    return Effects(operands, footprint, takes_any_layout=False, needs_alignment=needs_alignment)
 
 
 def is_harmless(op: ir.Operation) -> bool:

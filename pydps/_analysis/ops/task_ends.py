@@ -25,6 +25,8 @@ _WAITS = {
     "memref.dma_start": "memref.dma_wait",
     "omp.task": "omp.taskwait",
 }
+TOKEN_MAKERS = ("async.execute", "gpu.")
+_HANDLE_TYPES = ("!async.", "!gpu.async.token", "!nvgpu.device.async.token")
 _JOINING_TASKS = ("omp.parallel", "omp.taskgroup")
 
 
@@ -49,25 +51,33 @@ def may_outlive_its_function(op: ir.Operation) -> bool:
 
 def handles_of(op: ir.Operation) -> list[ir.Value]:
     """The tokens and values by which other ops can wait for `op`."""
-    return [result for result in op.results if str(result.type).startswith(_HANDLE_TYPES)]
+    return list(filter(is_handle, op.results))
 
 
-_HANDLE_TYPES = ("!async.", "!gpu.async.token", "!nvgpu.device.async.token")
+def is_handle(value: ir.Value) -> bool:
+    return str(value.type).startswith(_HANDLE_TYPES)
+
+
+def is_wait(op: ir.Operation) -> bool:
+    """Whether the next op starts only once the work behind the tokens of `op` has ended."""
+    return bool(op.name == "async.await" or (op.name == "gpu.wait" and not len(op.results)))
+
+
+def chained_handles(handles: list[ir.Value], block: ir.Block) -> list[ir.Value]:
+    """These, and those of the ops in `block` whose work starts only after theirs."""
+
+    def later_handles(handle: ir.Value) -> list[ir.Value]:
+        users = (user for user, _ in uses_of(handle) if user.block == block)
+        chained = (user for user in users if user.name.startswith(TOKEN_MAKERS))
+        return [later for user in chained for later in handles_of(user)]
+
+    return post_order(handles, later_handles)
 
 
 def _is_awaited(handles: list[ir.Value], start: ir.Block) -> bool:
     """Whether every way on from `start` waits for one of them, or for work that follows one."""
-
-    def later_handles(handle: ir.Value) -> list[ir.Value]:
-        users = (user for user, _ in uses_of(handle) if user.block == start)
-        chained = (user for user in users if user.name.startswith(("gpu.", "async.execute")))
-        return [later for user in chained for later in handles_of(user)]
-
-    waiting = {
-        user.block
-        for handle in post_order(handles, later_handles)
-        for user, _ in uses_of(handle)
-        if user.name == "async.await" or (user.name == "gpu.wait" and not len(user.results))
-    }
-    running = post_order([start], successors_of, seen=waiting)
+    users = (user for handle in chained_handles(handles, start) for user, _ in uses_of(handle))
+    running = post_order(
+        [start], successors_of, seen={user.block for user in users if is_wait(user)}
+    )
     return all(successors_of(block) and start not in successors_of(block) for block in running)

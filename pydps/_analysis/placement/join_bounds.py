@@ -1,9 +1,20 @@
 """Finds how large the buffers at a join can get, where their sizes differ from edge to edge."""
 
+from collections.abc import Sequence
+
 from pydps._analysis.model.function_model import BufferJoin, Model
 from pydps._analysis.model.storage import View
-from pydps._analysis.model.symbolic import Expr, at_most, atoms_of, may_trap, sole_atom, upper_bound
+from pydps._analysis.model.symbolic import (
+    Expr,
+    Recipe,
+    at_most,
+    atoms_of,
+    may_trap,
+    sole_atom,
+    upper_bound,
+)
 from pydps._analysis.placement.view_paths import retyping
+from pydps._graphs import post_order
 from pydps._mlir.layouts import Layout
 
 
@@ -48,13 +59,22 @@ def _bound_along(model: Model, joins: list[BufferJoin], axis: int) -> Expr | Non
         return all(atom.expr in received or is_given(atom.expr) for atom in atoms_of(size))
 
     limits = []
-    for edge in (edge for join in joins for edge in join.incoming):
-        limit = upper_bound(edge.view.shape[axis], is_usable)
+    sizes = [edge.view.shape[axis] for join in joins for edge in join.incoming]
+    for size in post_order(sizes, _candidates_of):
+        if _candidates_of(size):
+            continue
+        limit = upper_bound(size, is_usable)
         if limit is not None and is_given(limit):
             limits.append(limit)
         elif limit is None or not _never_grows(limit, received):
             return None
     return model.indices.extreme("maxsi", [0, *limits]) if limits else None
+
+
+def _candidates_of(size: Expr) -> Sequence[Expr]:
+    """The operands of a maximum, which is within any bound that holds for each of them."""
+    atom = sole_atom(size)
+    return atom.operands if atom and atom.recipe == Recipe("arith.maxsi") else ()
 
 
 def _is_open(view: View, axis: int) -> bool:

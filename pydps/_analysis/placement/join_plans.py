@@ -30,6 +30,7 @@ from pydps._analysis.queries.dependence import operand_obstacle
 from pydps._analysis.queries.overlap import Overlaps
 from pydps._graphs import post_order
 from pydps._mlir.layouts import memory_space_of
+from pydps._mlir.ops import is_buffer
 from pydps._options import Options
 
 
@@ -217,7 +218,9 @@ class _AliasSet:
 
     def _bounds(self) -> dict[BufferJoin, list[Expr]]:
         """Empty unless there is a workspace, and each join either has fixed sizes or a bound."""
-        if not self._facts.options.workspace:
+        # The size of a result may yet turn out to follow from the arguments. A bound would hide it.
+        returns_buffer = any(is_buffer(result.type) for result in self._model.signature.results)
+        if returns_buffer or not self._facts.options.workspace:
             return {}
         varying = [join for join in self._inner if not _can_share_a_buffer(self._model, join)]
         has_places = all(map(shared_buffer_place, varying))

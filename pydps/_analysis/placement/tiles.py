@@ -73,7 +73,8 @@ def _grouped(storage: Storage) -> list[Tile]:
 
 
 def _takes_a_plain_buffer(view: View) -> bool:
-    if view.layout is None or view.place.scope.opaque_depth:
+    is_in_a_team = any(scope.construct.is_opaque for scope in enclosing_scopes(view.place))
+    if view.layout is None or is_in_a_team:
         return False
     plain = Layout.identity(view.layout.shape)
     return plain.implies(view.layout) or not retyping(view, plain).blocker

@@ -8,6 +8,7 @@ from pydps._analysis.model.reasons import Reason, Refusal
 from pydps._analysis.model.storage import Access, Kind, Storage, between, node_position
 from pydps._analysis.model.subsets import WHOLE
 from pydps._analysis.ops.effects import FREE, READ, USE, WRITE
+from pydps._analysis.scan.read_concurrency import complete_concurrency
 from pydps._analysis.scan.read_loops import find_kills, is_certain_write
 from pydps._mlir.layouts import memory_space_of
 
@@ -22,6 +23,7 @@ def complete(model: Model) -> None:
         if storage.kind is Kind.ALIAS:
             storage.mirror(storage.accesses)
             _pass_on_constraints(storage)
+    complete_concurrency(model)
     for node in model.intricate_bodies:
         _charge_body_to_its_op(model, node)
     for join in model.joins:

@@ -26,8 +26,9 @@ def add_child(
     subset: Subset,
     sizes: Sequence[Expr | None],
     infer: Inference | None,
+    result: int = 0,
 ) -> View:
-    value = node.op.results[0]
+    value = node.op.results[result]
     shape, layout = recorder.shape(value, sizes), recorder.layout(value)
     view = View(value, parent.storage, subset, shape, layout, node, parent, infer=infer, inputs=())
     parent.children.append(view)
@@ -265,10 +266,26 @@ def _assume_alignment(recorder: Recorder, node: Node) -> None:
     storage.rely_on_alignment(node, node.op.attributes["alignment"].value)
 
 
+def _distinct_objects(recorder: Recorder, node: Node) -> None:
+    """Read the op where it promises something of arguments. No rewrite makes those overlap."""
+    for number in range(len(node.op.operands)):
+        parent = recorder.typed_operand(node, number, USE).view
+        add_child(recorder, node, parent, parent.subset, parent.shape, None, number).inputs = None
+
+
+def _as_vector(recorder: Recorder, node: Node) -> None:
+    _from_base(recorder, node)
+    alignment = recorder.model.function.data_layout.needed_alignment(
+        node.op.result.type.element_type
+    )
+    _source(recorder, node).storage.rely_on_alignment(node, alignment)
+
+
 VIEW_READERS: dict[str, Reader] = {
     "memref.assume_alignment": _assume_alignment,
     "memref.cast": _cast,
     "memref.collapse_shape": _collapse,
+    "memref.distinct_objects": _distinct_objects,
     "memref.expand_shape": _expand,
     "memref.extract_strided_metadata": _from_base,
     "memref.memory_space_cast": _from_base,
@@ -277,4 +294,5 @@ VIEW_READERS: dict[str, Reader] = {
     "memref.subview": _subview,
     "memref.transpose": _transpose,
     "memref.view": _bytes_view,
+    "vector.type_cast": _as_vector,
 }

@@ -54,6 +54,7 @@ class Recorder:
         self.reading, self.model, self.indices = reading, model, model.indices
         # How many reads and writes it has seen.
         self.work = 0
+        self.dma_waits: dict[ir.Value, dict[int, ir.Operation]] = {}
         # The last load from each view, by scope, shape and indices.
         self.loads: dict[Hashable, dict[View, Access]] = defaultdict(dict)
 

@@ -25,10 +25,12 @@ from pydps._analysis.ops.annotations import (
 from pydps._analysis.ops.effects import EFFECTS, HAND_OVER, READ, USE, is_harmless
 from pydps._analysis.ops.marks import is_marked
 from pydps._analysis.ops.structured import Structure, accesses_among, structure_of
-from pydps._analysis.ops.task_ends import handles_of, may_outlive_its_function
+from pydps._analysis.ops.task_ends import CONCURRENT_OPS, handles_of, may_outlive_its_function
+from pydps._analysis.ops.waits import DMA_WAITS
 from pydps._analysis.scan.completion import complete
 from pydps._analysis.scan.read_buffers import BUFFER_READERS
 from pydps._analysis.scan.read_calls import promised_alignment, read_call, read_return
+from pydps._analysis.scan.read_concurrency import read_concurrent_op
 from pydps._analysis.scan.read_effects import read_effects
 from pydps._analysis.scan.read_linalg import read_copy, read_structured
 from pydps._analysis.scan.read_loops import read_inductions
@@ -58,6 +60,7 @@ _READERS: dict[str, Reader] = {
     "func.call": read_call,
     "memref.copy": read_copy,
 }
+_CONCURRENT = (*CONCURRENT_OPS, *DMA_WAITS)
 _STRUCTURED = CHOICES | COUNTED_LOOPS | PARALLEL_LOOPS | {"scf.while"}
 
 
@@ -209,6 +212,12 @@ class _Scanner(Recorder):
         elif name == "func.return" and node.scope.depth == 0:
             read_return(self, node)
         elif not (self._is_read_as_join(node) or is_harmless(op) or self._read_from_table(node)):
+            if name.startswith(_CONCURRENT) and read_concurrent_op(self, node):
+                return (
+                    self._read_regions(node, is_opaque=True, may_keep=False)
+                    if blocks_of(op)
+                    else None
+                )
             self.unknown_op(node)
             self.model.stores_buffers |= name == "linalg.yield"
             if may_outlive_its_function(op):

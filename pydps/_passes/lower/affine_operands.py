@@ -12,8 +12,15 @@ from pydps._graphs import post_order
 from pydps._mlir.building import Builder, replace_op
 from pydps._mlir.layouts import kept_axes
 from pydps._mlir.ops import DYNAMIC, block_of, constant_of, defining_op, segment_starts
+from pydps._passes.run import Run
 
 _ARITHMETIC = ("affine.apply", "affine.max", "affine.min", "affine.yield")
+
+
+def settle_affine_operands(run: Run) -> bool:
+    """Do the same for the buffers that have moved, or else a second run would."""
+    functions = run.program.defined
+    return any([free_affine_operands_of_buffers(run.program.ops_of(each)) for each in functions])
 
 
 def free_affine_operands_of_buffers(ops: Sequence[ir.Operation]) -> bool:
@@ -57,6 +64,8 @@ def _stabilize(dim: ir.Operation) -> None:
         holder = dim
         while holder.parent != block_of(source).owner.operation:
             holder = holder.parent.operation
+        if holder == dim:
+            return
         size = Builder.before(holder).dim(source, axis)
     elif _may_be_affine_dimension(size):
         # `affine.apply` takes the `dim` as a symbol, and would refuse the size itself.

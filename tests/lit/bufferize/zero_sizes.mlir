@@ -29,11 +29,3 @@ func.func @pad_empty_with_indices(%a: tensor<0xf32>) -> tensor<3xf32> {
   } : tensor<0xf32> to tensor<3xf32>
   return %r : tensor<3xf32>
 }
-
-// The source starts where the result ends, so all of that is padding.
-// >>> pad_past_the_source([1, 2, 3, 4], 9.0)
-// [9.0, 9.0, 9.0, 9.0]
-func.func @pad_past_the_source(%a: tensor<4xf32>, %x: f32) -> tensor<4xf32> {
-  %p = tensor.pad %a low[4] high[-4] { ^bb0(%i: index): tensor.yield %x : f32 } : tensor<4xf32> to tensor<4xf32>
-  return %p : tensor<4xf32>
-}

@@ -4,7 +4,7 @@
 // CHECK: func.func private @external(memref<4xf32>) -> memref<4xf32>{{$}}
 func.func private @external(memref<4xf32>) -> memref<4xf32>
 
-// CHECK: func.func private @external_on_tensors(tensor<4xf32>) -> tensor<4xf32>{{$}}
+// CHECK: func.func private @external_on_tensors(memref<4xf32>) -> memref<4xf32>{{$}}
 func.func private @external_on_tensors(tensor<4xf32>) -> tensor<4xf32>
 
 // The body is still optimized.

@@ -48,14 +48,38 @@ func.func @address_observed(%a: memref<4xf32>, %out: memref<4xf32>) -> index {
   return %address : index
 }
 
-// The op may be a barrier or a lock, before which another thread still uses %out.
-// CHECK-LABEL: func.func @given_no_buffer(
-// CHECK: "my.op"
-// CHECK-NEXT: memref.copy %alloc, %arg1
-func.func @given_no_buffer(%a: memref<4xf32>, %out: memref<4xf32>) {
+// CHECK-LABEL: func.func @given_only_scalars(
+// CHECK-NEXT: linalg.add {{.*}} outs(%arg1 :
+// CHECK-NOT: memref.copy
+func.func @given_only_scalars(%a: memref<4xf32>, %out: memref<4xf32>, %step: index) {
   %t = memref.alloc() : memref<4xf32>
   linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
-  "my.op"() : () -> ()
+  "my.op"(%step) : (index) -> ()
+  memref.copy %t, %out : memref<4xf32> to memref<4xf32>
+  memref.dealloc %t : memref<4xf32>
+  return
+}
+
+// The op may take a lock, before which another thread still uses %out.
+// CHECK-LABEL: func.func @given_a_handle(
+// CHECK: "my.op"
+// CHECK-NEXT: memref.copy %alloc, %arg1
+func.func @given_a_handle(%a: memref<4xf32>, %out: memref<4xf32>, %lock: !llvm.ptr) {
+  %t = memref.alloc() : memref<4xf32>
+  linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+  "my.op"(%lock) : (!llvm.ptr) -> ()
+  memref.copy %t, %out : memref<4xf32> to memref<4xf32>
+  memref.dealloc %t : memref<4xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @barrier(
+// CHECK: omp.barrier
+// CHECK-NEXT: memref.copy %alloc, %arg1
+func.func @barrier(%a: memref<4xf32>, %out: memref<4xf32>) {
+  %t = memref.alloc() : memref<4xf32>
+  linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
+  omp.barrier
   memref.copy %t, %out : memref<4xf32> to memref<4xf32>
   memref.dealloc %t : memref<4xf32>
   return

@@ -45,8 +45,9 @@ func.func @other_memory_space(%a: memref<4xf32>, %out: memref<4xf32>) {
 // CHECK: scf.forall
 // CHECK-NEXT: memref.alloc(
 // CHECK: memref.dealloc
-func.func @private_to_an_iteration(%a: memref<4xf32>, %out: memref<4xf32>) {
-  scf.forall (%i) in (4) {
+func.func @private_to_an_iteration(%a: memref<4xf32>, %out: memref<4xf32>, %count: memref<index>) {
+  %n = memref.load %count[] : memref<index>
+  scf.forall (%i) in (%n) {
     %t = memref.alloc() : memref<4xf32>
     linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
     %x = memref.load %t[%i] : memref<4xf32>

@@ -4,7 +4,7 @@
 // CHECK-NEXT: %longer = memref.alloc{{.*[[:space:]]+}}^
 // CHECK-NEXT: carried.mlir:[[@LINE+12]]:5: note: the buffer is passed on here
 // CHECK-NEXT: scf.yield %longer{{.*[[:space:]]+}}^
-// CHECK-NEXT: carried.mlir:[[@LINE+8]]:15: note: what would help: --workspace, if the buffer's old name is not used once it is passed on
+// CHECK-NEXT: carried.mlir:[[@LINE+8]]:15: note: what would help: --workspace{{$}}
 
 func.func @main(%a: memref<?xf32>, %x: f32, %n: index) -> f32 {
   %c0 = arith.constant 0 : index

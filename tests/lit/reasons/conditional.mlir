@@ -16,6 +16,8 @@ func.func @main(%a: memref<4xf32>, %out: memref<4xf32>, %offset: index, %fits: i
     memref.copy %t, %window : memref<4xf32> to memref<4xf32, strided<[1], offset: ?>>
     linalg.add ins(%window, %out : memref<4xf32, strided<[1], offset: ?>>, memref<4xf32>) outs(%out : memref<4xf32>)
   }
+  %x = memref.load %big[%offset] : memref<8xf32>
+  vector.print %x : f32
   memref.dealloc %big : memref<8xf32>
   memref.dealloc %t : memref<4xf32>
   return

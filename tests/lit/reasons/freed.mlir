@@ -4,7 +4,7 @@
 // CHECK-NEXT: memref.copy %a, %t{{.*[[:space:]]+}}^
 // CHECK-NEXT: freed.mlir:[[@LINE+7]]:3: note: it is freed here
 // CHECK-NEXT: memref.dealloc %a{{.*[[:space:]]+}}^
-// CHECK-NEXT: freed.mlir:[[@LINE+4]]:3: note: what would help: nothing can; the program needs it
+// CHECK-NEXT: freed.mlir:[[@LINE+4]]:3: note: what would help: free it after the temporary's last use
 
 func.func @main(%a: memref<4xf32>, %out: memref<4xf32>) {
   %t = memref.alloc() : memref<4xf32>

@@ -4,7 +4,7 @@
 // CHECK-NEXT: memref.copy %t, %out{{.*[[:space:]]+}}^
 // CHECK-NEXT: may_alias.mlir:[[@LINE+8]]:3: note: it is used here
 // CHECK-NEXT: linalg.mul ins{{.*[[:space:]]+}}^
-// CHECK-NEXT: may_alias.mlir:[[@LINE+7]]:3: note: what would help: pass buffers that do not overlap, without --args-may-alias; declare unknown ops with --effects
+// CHECK-NEXT: may_alias.mlir:[[@LINE+7]]:3: note: what would help: leave out --args-may-alias, if written arguments overlap nothing
 
 func.func @main(%x: f32, %out: memref<4xf32>, %other: memref<4xf32>) {
   %t = memref.alloc() : memref<4xf32>

@@ -2,7 +2,7 @@
 
 // CHECK: memory_space.mlir:[[@LINE+7]]:3: remark: copy of {{.*}} stays: the buffer is in another memory space [memory-space]
 // CHECK-NEXT: memref.copy %t, %out{{.*[[:space:]]+}}^
-// CHECK-NEXT: memory_space.mlir:[[@LINE+5]]:3: note: what would help: nothing can; the program needs it
+// CHECK-NEXT: memory_space.mlir:[[@LINE+5]]:3: note: what would help: pydps finds no way to do without it
 
 func.func @main(%a: memref<4xf32>, %out: memref<4xf32>) {
   %t = memref.alloc() : memref<4xf32, 1>

@@ -4,7 +4,7 @@
 // CHECK-NEXT: memref.copy %t, %out{{.*[[:space:]]+}}^
 // CHECK-NEXT: old_value_needed.mlir:[[@LINE+7]]:3: note: the old contents are needed here
 // CHECK-NEXT: linalg.mul ins{{.*[[:space:]]+}}^
-// CHECK-NEXT: old_value_needed.mlir:[[@LINE+6]]:3: note: what would help: nothing can; the program needs it
+// CHECK-NEXT: old_value_needed.mlir:[[@LINE+6]]:3: note: what would help: use them before the temporary is written; in this order, pydps finds no way to do without it
 
 func.func @main(%a: memref<4xf32>, %out: memref<4xf32>, %other: memref<4xf32>) {
   %t = memref.alloc() : memref<4xf32>

@@ -4,7 +4,7 @@
 // CHECK-NEXT: memref.copy %t, %out{{.*[[:space:]]+}}^
 // CHECK-NEXT: overlap.mlir:[[@LINE+6]]:3: note: this op uses both buffers
 // CHECK-NEXT: linalg.transpose ins{{.*[[:space:]]+}}^
-// CHECK-NEXT: overlap.mlir:[[@LINE+5]]:3: note: what would help: nothing can; the program needs it
+// CHECK-NEXT: overlap.mlir:[[@LINE+5]]:3: note: what would help: pydps finds no way to do without it
 
 func.func @main(%out: memref<4x4xf32>) {
   %t = memref.alloc() : memref<4x4xf32>

@@ -4,7 +4,7 @@
 // CHECK-NEXT: memref.copy %a, %t{{.*[[:space:]]+}}^
 // CHECK-NEXT: overwritten.mlir:[[@LINE+7]]:3: note: it is overwritten here
 // CHECK-NEXT: linalg.mul ins{{.*[[:space:]]+}}^
-// CHECK-NEXT: overwritten.mlir:[[@LINE+4]]:3: note: what would help: nothing can; the program needs it
+// CHECK-NEXT: overwritten.mlir:[[@LINE+4]]:3: note: what would help: overwrite it later; in this order, pydps finds no way to do without it
 
 func.func @main(%a: memref<4xf32>, %out: memref<4xf32>) {
   %t = memref.alloc() : memref<4xf32>

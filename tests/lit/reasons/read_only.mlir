@@ -4,7 +4,7 @@
 // CHECK-NEXT: memref.copy %table, %t{{.*[[:space:]]+}}^
 // CHECK-NEXT: read_only.mlir:[[@LINE+9]]:3: note: the temporary is written here
 // CHECK-NEXT: linalg.add ins{{.*[[:space:]]+}}^
-// CHECK-NEXT: read_only.mlir:[[@LINE+6]]:3: note: what would help: nothing can, unless the buffer may be overwritten (bufferization.writable)
+// CHECK-NEXT: read_only.mlir:[[@LINE+6]]:3: note: what would help: let it be overwritten (bufferization.writable); otherwise pydps finds no way to do without it
 
 memref.global "private" constant @table : memref<4xf32> = dense<[1.0, 2.0, 3.0, 4.0]>
 func.func @main(%a: memref<4xf32>, %out: memref<4xf32>) {

@@ -32,7 +32,8 @@ func.func @equal_sizes_on_one_path(%a: memref<?xf32>, %n: index, %o: memref<?xf3
 func.func @window_in_bounds_on_one_path(%a: memref<4xf32>, %n: index, %o: memref<4xf32>) {
   %c4 = arith.constant 4 : index
   %off = arith.muli %n, %c4 : index
-  %big = memref.alloc() : memref<8xf32>
+  // A stack buffer, since one on the heap would shrink to the window.
+  %big = memref.alloca() : memref<8xf32>
   %t = memref.alloc() : memref<4xf32>
   linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%t : memref<4xf32>)
   linalg.add ins(%t, %o : memref<4xf32>, memref<4xf32>) outs(%o : memref<4xf32>)
@@ -42,7 +43,6 @@ func.func @window_in_bounds_on_one_path(%a: memref<4xf32>, %n: index, %o: memref
     memref.copy %t, %w : memref<4xf32> to memref<4xf32, strided<[1], offset: ?>>
     linalg.add ins(%w, %o : memref<4xf32, strided<[1], offset: ?>>, memref<4xf32>) outs(%o : memref<4xf32>)
   }
-  memref.dealloc %big : memref<8xf32>
   memref.dealloc %t : memref<4xf32>
   return
 }
