@@ -24,7 +24,7 @@ from pydps._passes.bufferize.one_shot import bufferize
 from pydps._passes.bufferize.respellings import respell_tensor_ops
 from pydps._passes.frees.plan_frees import plan_frees
 from pydps._passes.lower.affine_operands import settle_affine_operands
-from pydps._passes.lower.global_tensors import lower_global_tensors
+from pydps._passes.lower.global_tensors import lower_global_tensors, lower_variables
 from pydps._passes.lower.masked_writes import unmask_writes
 from pydps._passes.lower.ownership import assign_ownership
 from pydps._passes.lower.survey import survey_functions
@@ -70,6 +70,7 @@ BEFORE = (
     Pass("user transforms", apply_user_transforms, Changes.ANYTHING, attrgetter("transform")),
     Pass("drop stale marks", drop_stale_marks, Changes.ANYTHING, _always),
     Pass("user patterns", apply_user_patterns, Changes.ANYTHING, attrgetter("pdll")),
+    Pass("lower variables", lower_variables, Changes.ANYTHING, _always),
     Pass("lower globals", lower_global_tensors, Changes.ANYTHING),
     Pass("respell temporaries", respell_temporaries),
     Pass("survey", survey_functions, Changes.ANNOTATIONS, _always),

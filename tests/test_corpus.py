@@ -13,11 +13,11 @@ ALL_FLAGS = {"fuse_elementwise": True, "fold_views": True, "workspace": True}
 # With default flags: copies, allocations and peak bytes. With all three: copies, workspace bytes.
 FIGURES = {
     "adam_update": (0, 30, 192_000, 0, 0),
-    "bert": (0, 421, 118_784, 0, 53_888),
+    "bert": (0, 409, 118_784, 0, 53_888),
     "dscnn_embedded": (1, 21, 40_192, 1, 40_192),
-    "gpt2": (0, 337, 139_264, 0, 61_952),
+    "gpt2": (0, 325, 139_264, 0, 61_952),
     "lenet": (1, 11, 200_320, 1, 94_096),
-    "llama_decode": (65, 523, 262_656, 65, 71_808),
+    "llama_decode": (65, 507, 262_656, 65, 71_808),
     "lstm": (2, 169, 155_648, 2, 86_016),
     "mlp": (0, 7, 819_200, 0, 24_576),
     "mobilenet_v1_tosa": (1, 100, 307_328, 1, 227_392),

@@ -89,18 +89,19 @@ func.func @launched(%x: f32, %n: index, %target: memref<4xf32>) {
 
 // -----
 
+// The wait is not in the task's own block.
 // CHECK-LABEL: func.func @asynchronous(
 // CHECK: memref.alloc
 // CHECK: async.await
-// CHECK-NEXT: memref.copy
+// CHECK: memref.copy
 // WHY: :[[@LINE+8]]:3: remark: copy {{.*}} [escapes]
-func.func @asynchronous(%x: f32, %target: memref<4xf32>) {
+func.func @asynchronous(%x: f32, %target: memref<4xf32>, %wait: i1) {
   %t = memref.alloc() : memref<4xf32>
   %token = async.execute {
     linalg.fill ins(%x : f32) outs(%t : memref<4xf32>)
     async.yield
   }
-  async.await %token : !async.token
+  scf.if %wait { async.await %token : !async.token }
   memref.copy %t, %target : memref<4xf32> to memref<4xf32>
   return
 }

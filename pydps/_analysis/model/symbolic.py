@@ -175,6 +175,12 @@ def upper_bound(expr: Expr, is_usable: Callable[[Expr], bool], fuel: int = 6) ->
     if is_usable(expr) or isinstance(expr, int):
         return expr
     atom, coefficient = next(term for term in reversed(expr.terms) if not is_usable(term[0].expr))
+    if fuel and coefficient > 0 and atom.recipe == Recipe("arith.maxsi"):
+        cases = (expr + (operand - atom.expr) * coefficient for operand in atom.operands)
+        left, right = (upper_bound(case, is_usable, fuel - 1) for case in cases)
+        if left is None or right is None:
+            return None
+        return left if at_most(right, left) else right if at_most(left, right) else None
     bounds = (atom.upper if coefficient > 0 else atom.lower) if fuel else ()
     traded = (expr + (bound - atom.expr) * coefficient for bound in bounds)
     found = [

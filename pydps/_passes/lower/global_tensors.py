@@ -19,16 +19,19 @@ _ACCESSES = ("ml_program.global_load", "ml_program.global_load_const", "ml_progr
 _USERS = (*_ACCESSES, "ml_program.global_load_graph", "ml_program.global_store_graph")
 
 
+def lower_variables(run: Run) -> bool:
+    if has_variables := any(op.name == "tosa.variable" for op in ops_outside_functions(run.module)):
+        run_script(Script("lower_variables"), run.module)
+    return has_variables
+
+
 def lower_global_tensors(run: Run) -> bool:
     """Lower each global, unless its size is open or an op that is not lowered names it."""
     module = run.module
-    has_variables = any(op.name == "tosa.variable" for op in ops_outside_functions(module))
-    if has_variables:
-        run_script(Script("lower_variables"), module)
     types = {pair for table in modules_in(module) for pair in _mark_accesses(table, module)}
     if types:
         run_script(Script("lower_globals", global_types=tuple(sorted(types))), module)
-    return has_variables or bool(types)
+    return bool(types)
 
 
 def refuse_globals_left(run: Run) -> None:

@@ -10,6 +10,7 @@ from pydps._analysis.model.subsets import Span
 from pydps._analysis.ops.marks import DEAD
 from pydps._analysis.placement.copy_nests import CopyNest, Window, find_copy_nests
 from pydps._analysis.placement.decide import decide
+from pydps._analysis.placement.splits import splits_that_help
 from pydps._mlir.building import Builder
 from pydps._mlir.layouts import window_attributes
 from pydps._mlir.ops import address_of
@@ -36,7 +37,9 @@ def _respell(run: Run, model: Model, nests: list[CopyNest]) -> bool:
         copies.append(builder.copy(_view_of(builder, source), _view_of(builder, target)))
     trial = run.program.scan(model.function)
     trial.overlaps, trial.repeating = model.overlaps, model.repeating
-    kept = {copy.node.address for copy, _ in decide(trial, run.options).kept}
+    plan = decide(trial, run.options)
+    going_later = {} if plan.changes_anything else splits_that_help(plan)
+    kept = {copy.node.address for copy, _ in plan.kept if copy.node not in going_later}
     stays = [address_of(copy) in kept for copy in copies]
     marker = Marker()
     for nest, copy, is_kept in zip(nests, copies, stays, strict=True):

@@ -6,22 +6,17 @@ fill %t; use %t                    %t2 = memref.alloc()
                                    fill %t2; use %t2
 """
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from mlir import ir
 
 from pydps._analysis.model.order import Node, Scope
-from pydps._analysis.model.reasons import Reason
-from pydps._analysis.model.storage import Storage, View, node_position
+from pydps._analysis.model.storage import View
 from pydps._analysis.ops.annotations import INTRODUCED, SPLIT_FROM
 from pydps._analysis.ops.effects import FREE
 from pydps._analysis.ops.marks import ALLOCATIONS
-from pydps._analysis.placement.decide import Plan
-from pydps._analysis.placement.legality import judge
-from pydps._analysis.placement.proposal import Proposal, proposals_for
+from pydps._analysis.placement.splits import splits_that_help
 from pydps._analysis.placement.workspace_plans import plannable
 from pydps._analysis.queries.live_ranges import LiveRange, live_ranges_of
 from pydps._mlir.building import Builder
@@ -32,7 +27,11 @@ from pydps._passes.run import Changed, Run
 
 def split_for_placement(run: Run) -> Changed:
     """Split off the live ranges that could then be placed, so that a copy goes."""
-    return [p.context.model.function for p in run.settled_plans if _split_all(_with_a_home(p))]
+    changed = []
+    for plan in run.settled_plans:
+        lives = {life.birth: life for life in splits_that_help(plan).values()}
+        changed += [plan.context.model.function] if _split_all(list(lives.values())) else []
+    return changed
 
 
 def split_for_workspace(run: Run) -> bool:
@@ -41,28 +40,6 @@ def split_for_workspace(run: Run) -> bool:
         each for model in run.program.models.values() for each in plannable(model, run.options)
     )
     return _split_all([each for storage in temporaries for each in live_ranges_of(storage)])
-
-
-def _with_a_home(plan: Plan) -> list[LiveRange]:
-    known: dict[Storage, list[LiveRange]] = {}
-    chosen: dict[Node, LiveRange] = {}
-    for copy, refusal in plan.kept:
-        if refusal.reason is Reason.PATTERN_OFF:
-            continue
-        for proposal in proposals_for(plan.context, copy.source, copy.target):
-            if proposal.temporary not in known:
-                known[proposal.temporary] = live_ranges_of(proposal.temporary)
-            lives, position = known[proposal.temporary], copy.node.position
-            number = bisect_right(lives, position, key=lambda life: life.birth.position) - 1
-            if number < 0 or node_position(lives[number].accesses[-1]) < position:
-                continue
-            life = lives[number]
-            if isinstance(
-                judge(replace(proposal, accesses=life.accesses, birth=life.birth)), Proposal
-            ):
-                chosen.setdefault(life.birth, life)
-                break
-    return list(chosen.values())
 
 
 def _split_all(lives: Sequence[LiveRange]) -> bool:
