@@ -9,6 +9,7 @@ from benchmarks import compile_time, generated_code, memory, scaling, weights
 TABLES = {
     "copies": memory.copies_and_heap,
     "workspace": memory.workspace,
+    "tiled": memory.tiled,
     "time": compile_time.table,
     "scaling": scaling.table,
     "speed": generated_code.table,

@@ -6,11 +6,13 @@ import re
 from functools import cache
 
 import pydps
-from benchmarks.common import ALL_FLAGS, CORPUS, per_network, stock
+from benchmarks.common import ALL_FLAGS, CORPUS, HERE, output_of, per_network, stock
+from pydps._mlir.programs import find_program
 
 from .measure import memory_use
 
 _STOCK = ("passes", "expert", "generic")
+_TILE = HERE / "baselines" / "tile.mlir"
 
 
 def _copies(ir: str) -> int:
@@ -49,3 +51,18 @@ def workspace() -> str:
         sizes = [*(each.workspace_bytes for each in totals), totals[-1].lower_bound_bytes]
         rows.append([_kibibytes(stock("fused", file)), *(size / 1024 for size in sizes)])
     return per_network(["KiB", "stock fused", *flags, "lower bound"], rows, ",.1f")
+
+
+def tiled() -> str:
+    rows = []
+    for file in CORPUS:
+        tiling = (
+            f"--transform-preload-library=transform-library-paths={_TILE}",
+            "--transform-interpreter",
+        )
+        program = output_of(find_program("mlir-opt"), file, *tiling, "--canonicalize", "--cse")
+        plain, after = (
+            pydps.optimize(each, workspace=True).report.after for each in (file, program)
+        )
+        rows.append([plain.copies, after.copies, plain.workspace_bytes, after.workspace_bytes])
+    return per_network(["", "copies", "tiled", "workspace, bytes", "tiled"], rows, ",")

@@ -7,19 +7,26 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from unittest.mock import patch
 
+from mlir import ir
+
 from pydps._analysis.model import function_model, symbolic
 from pydps._analysis.model.summaries import Overlap
+from pydps._analysis.ops import waits
 from pydps._analysis.placement import (
+    copy_nests,
     decide,
     delays,
     interference,
+    join_bounds,
     join_plans,
     legality,
     result_plans,
+    tiles,
     waste,
+    workspace_plans,
 )
 from pydps._analysis.queries import dependence, overlap
-from pydps._analysis.scan import completion, read_calls, scanner
+from pydps._analysis.scan import completion, read_calls, read_concurrency, recorder, scanner
 from pydps._passes.bufferize import boundaries, one_shot, partial_writes
 from pydps._passes.frees import plan_frees
 from pydps._passes.lower import temporaries, to_linalg, wrapped_buffers
@@ -40,6 +47,10 @@ def _always(owner: object, name: str, answer: object) -> Mutation:
 def _in_both(first: object, second: object, name: str, answer: object) -> Iterator[None]:
     with _always(first, name, answer)(), _always(second, name, answer)():
         yield
+
+
+def _is_second_output(op: ir.Operation, number: int) -> bool:
+    return op.name == "linalg.generic" and number > op.attributes["operandSegmentSizes"][0]
 
 
 MUTATIONS: dict[str, Mutation] = {
@@ -80,5 +91,23 @@ MUTATIONS: dict[str, Mutation] = {
     ),
     "parallel_source_is_read_first": _always(partial_writes, "_read_before_any_write", None),
     "written_to_buffer_is_a_copy": _always(boundaries, "_may_be_written", False),
+    "tiles_are_independent": _always(tiles, "_are_independent", True),
+    "tile_takes_a_plain_buffer": _always(tiles, "_takes_a_plain_buffer", True),
+    "copy_nest_is_rectangular": _always(copy_nests, "_is_rectangular", True),
+    "copy_nest_keeps_the_order": _always(copy_nests, "_walk_alike", True),
+    "extent_is_the_same_throughout": _always(interference, "is_the_same_throughout", True),
+    "carried_size_never_grows": _always(join_bounds, "_never_grows", True),
+    "carried_buffer_takes_a_corner": _always(join_bounds, "_takes_a_corner", True),
+    "relayed_source_is_unchanged": _always(waste, "_risk_of_skipping", Overlap.NEVER),
+    "dropped_output_feeds_nothing": partial(
+        patch.object, waste, "can_drop_output", _is_second_output
+    ),
+    "iterations_have_their_own_parts": _always(workspace_plans, "_iteration_number", 0),
+    "work_lasts_until_its_wait": _always(read_concurrency, "_repeat_at", None),
+    "threads_of_a_team_meet": _always(read_concurrency, "_blur_shared_accesses", None),
+    "token_is_our_own": _always(read_concurrency, "has_foreign_token", False),
+    "dma_waits_for_all_elements": _always(waits, "_count_of", 0),
+    "distinct_objects_stay_distinct": _always(temporaries, "_stays_true", True),
+    "unknown_op_may_take_a_lock": _always(recorder, "gets_only_scalars", True),
     "wrapped_buffer_is_read_first": _always(wrapped_buffers._Uses, "snapshot_places", {}),
 }

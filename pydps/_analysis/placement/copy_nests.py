@@ -81,15 +81,27 @@ def _as_copy(
     if len(ranges) < len(inductions) or ends[0] is None or ends[1] is None:
         return None
     (source, order), (target, target_order) = ends[0], ends[1]
-    long = {variable for variable, span in ranges.items() if span.size != 1}
-    numbers = [number for span in (*source.box, *target.box) for number in span[:2]]
-    is_box = not any(varies_in(model, outermost, n) or may_trap(n) for n in numbers)
-    if not (is_box and order == target_order and Counter(order) == Counter(long)):
+    if not (
+        _is_rectangular(model, outermost, source, target)
+        and _walk_alike(ranges, order, target_order)
+    ):
         return None
     is_valid = all(_can_be_a_view(each, outermost.node) for each in (source, target))
     return (
         CopyNest(outermost.node, source, target) if is_valid and _may_go(source, target) else None
     )
+
+
+def _is_rectangular(model: Model, loop: Construct, *windows: Window) -> bool:
+    """Whether the windows' bounds can be worked out before the loop."""
+    numbers = (number for window in windows for span in window.box for number in span[:2])
+    return not any(varies_in(model, loop, number) or may_trap(number) for number in numbers)
+
+
+def _walk_alike(ranges: Mapping[Atom, Span], source: list[Atom], target: list[Atom]) -> bool:
+    """Whether each loop walks along one axis, and the axes come in the same order on both sides."""
+    long = [variable for variable, span in ranges.items() if span.size != 1]
+    return source == target and Counter(source) == Counter(long)
 
 
 def _range_of(model: Model, induction: Induction) -> Span | None:

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 
 from mlir import ir
 
-from pydps._analysis.ops.tensor_values import dynamic_dims
-from pydps._mlir.building import Builder, replace_op
+from pydps._analysis.ops.chains import MATERIALIZE
+from pydps._analysis.ops.tensor_values import TO_BUFFER, TO_TENSOR, dynamic_dims
+from pydps._mlir.building import Builder, integer, replace_op
+from pydps._mlir.layouts import plain_type
 from pydps._mlir.ops import DYNAMIC
 
 _LESS = 2  # A predicate of `arith.cmpi`.
@@ -76,27 +78,29 @@ def spell_gather(gather: ir.Operation) -> None:
 
 
 def spell_scatter(scatter: ir.Operation) -> None:
+    """A generic without outputs stores each element of the source into a copy of the table."""
     source, table, coordinates = scatter.operands
-    builder, point = Builder.before(scatter), list[ir.Value]()
-    zero, one, index = builder.index(0), builder.index(1), ir.IndexType.get()
-    loops = []
-    for size in [builder.dim(source, axis) for axis in range(source.type.rank)]:
-        loops.append(
-            (builder, builder.op("scf.for", [zero, size, one, table], [table.type], regions=1))
-        )
-        builder, (variable, table) = Builder.in_new_block(
-            loops[-1][1].regions[0], [index, table.type]
-        )
-        point.append(variable)
+    outside, rank = Builder.before(scatter), source.type.rank
+    empty = outside.value("tensor.empty", outside.dynamic_sizes(table), table.type)
+    buffer = outside.value(TO_BUFFER, [empty], plain_type(table.type))
+    outside.op(MATERIALIZE, [table, buffer], [], {"writable": ir.UnitAttr.get()})
+    attributes = {
+        "indexing_maps": ir.ArrayAttr.get([ir.AffineMapAttr.get(ir.AffineMap.get_identity(rank))]),
+        "iterator_types": ir.ArrayAttr.get(
+            [ir.Attribute.parse("#linalg.iterator_type<parallel>")] * rank
+        ),
+        "operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 0]),
+    }
+    generic = outside.op("linalg.generic", [source], [], attributes, regions=1)
+    builder, (element,) = Builder.in_new_block(generic.regions[0], [source.type.element_type])
+    point = [
+        builder.value("linalg.index", [], ir.IndexType.get(), dim=integer(n)) for n in range(rank)
+    ]
     chosen = list(scatter.attributes["scatter_dims"])
     indices = _in_table(builder, point, source.type, table, coordinates, chosen)
-    updated = builder.value(
-        "tensor.insert", [_extract(builder, source, point), table, *indices], table.type
-    )
-    for outer, loop in reversed(loops):
-        builder.op("scf.yield", [updated])
-        builder, updated = outer, loop.result
-    replace_op(scatter, updated)
+    builder.op("memref.store", [element, buffer, *indices])
+    builder.op("linalg.yield")
+    replace_op(scatter, outside.value(TO_TENSOR, [buffer], table.type, restrict=ir.UnitAttr.get()))
 
 
 def _slice_axes(

@@ -1,4 +1,4 @@
-"""Fail unless OUTPUT meets the `// expect: allocs<=N copies<=M` line of CASE.
+"""Fail unless OUTPUT meets the `// expect: allocs<=N copies<=M [workspace<=B]` line of CASE.
 
 Usage: within_bounds.py CASE OUTPUT
 """
@@ -13,11 +13,18 @@ def count(text: str, *ops: str) -> int:
 
 
 def problems(case: str, output: str) -> list[str]:
-    expected = re.search(r"^// expect: allocs<=(\d+) copies<=(\d+)$", case, re.MULTILINE)
+    expected = re.search(
+        r"^// expect: allocs<=(\d+) copies<=(\d+)(?: workspace<=(\d+))?$", case, re.MULTILINE
+    )
     if expected is None:
         return ["the case has no expect line"]
     if "func.func @main(" not in output:
         return ["the output has no @main"]
+    if "tensor<" in output:
+        return ["the output has tensors"]
+    workspace = sum(map(int, re.findall(r"<(\d+)xi8> \{pydps.workspace", output)))
+    if expected[3] and workspace > int(expected[3]):
+        return [f"a workspace of {workspace} bytes; expected at most {expected[3]}"]
     program = re.sub(r"//.*", "", case)
     limits = {
         ("memref.alloc", "bufferization.clone"): int(expected[1]),
