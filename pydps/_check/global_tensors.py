@@ -1,4 +1,4 @@
-"""Gives each `ml_program` global a buffer, which a load copies from and a store copies to."""
+"""Gives each `ml_program` global and TOSA variable a buffer, which is copied from and to."""
 
 from mlir import ir
 
@@ -8,23 +8,27 @@ from pydps._check.tensor_ops import buffer_type, copy_of, store_in, tensor_of
 from pydps._check.verdicts import CannotRun
 from pydps._mlir.building import replace_op
 
-_LOADS = ("ml_program.global_load", "ml_program.global_load_const")
+_LOADS = ("ml_program.global_load", "ml_program.global_load_const", "tosa.variable_read")
+_STORES = ("ml_program.global_store", "tosa.variable_write")
 
 
 def lower_global_tensors(module: ir.Module) -> None:
     for name, op in nested_ops(module.operation):
         if name == "ml_program.global":
             _declare_buffer(op)
+        elif name == "tosa.variable":
+            _declare_variable(op)
         elif name in _LOADS:
             where = ir.InsertionPoint(op)
             replace_op(op, copy_of(tensor_of(_buffer(op, op.result), where), where))
-        elif name == "ml_program.global_store":
+        elif name in _STORES:
             store_in(_buffer(op, op.operands[0]), op.operands[0], ir.InsertionPoint(op))
             op.erase()
 
 
 def _buffer(access: ir.Operation, tensor: ir.Value) -> ir.Value:
-    name = {"name": access.attributes["global"]}
+    symbol = access.attributes["name" if access.name.startswith("tosa.") else "global"]
+    name = {"name": ir.FlatSymbolRefAttr.get(symbol.value)}
     where, type_ = ir.InsertionPoint(access), buffer_type(tensor.type)
     return ir.Operation.create("memref.get_global", [type_], [], name, ip=where).result
 
@@ -44,3 +48,19 @@ def _declare_buffer(declaration: ir.Operation) -> None:
     where = ir.InsertionPoint(declaration)
     create("memref.global", where, type=ir.TypeAttr.get(buffer_type(type_)), **new)
     declaration.erase()
+
+
+def _declare_variable(variable: ir.Operation) -> None:
+    old = variable.attributes
+    shape = list(old["var_shape"])
+    if min(shape, default=0) < 0:
+        raise CannotRun(f"the variable @{symbol_of(variable)} has no static shape")
+    create(
+        "memref.global",
+        ir.InsertionPoint(variable),
+        sym_name=old["sym_name"],
+        sym_visibility=ir.StringAttr.get("private"),
+        type=ir.TypeAttr.get(ir.MemRefType.get(shape, old["type"].value)),
+        initial_value=old["initial_value"] if "initial_value" in old else ir.UnitAttr.get(),
+    )
+    variable.erase()

@@ -9,7 +9,10 @@ from pydps._mlir.building import after
 
 _MATERIALIZE = "bufferization.materialize_in_destination"
 _VIEWS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape", "tensor.extract_slice")
-_INTO_SECOND = (_MATERIALIZE, "tensor.insert", "tensor.insert_slice", "vector.transfer_write")
+_INTO_SECOND = (
+    _MATERIALIZE, "linalg.pack", "linalg.unpack", "tensor.insert", "tensor.insert_slice",
+    "vector.transfer_write",
+)  # fmt: skip
 _INTO_LAST = ("affine.for", "linalg.", "scf.for")
 
 

@@ -99,7 +99,7 @@ def copy_scope(module: ir.Operation, roots: Collection[str]) -> ir.Module:
     """
     copy = ir.Module.create()
     for op in ops_in(body(module)):
-        if op.name.split(".")[0] in ("func", "memref", "llvm", "ml_program"):
+        if op.name.split(".")[0] in ("func", "memref", "llvm", "ml_program", "tosa"):
             clone = op.clone(ir.InsertionPoint(copy.body)).operation
             if symbol_of(clone):
                 visibility = "public" if symbol_of(clone) in roots else "private"

@@ -10,6 +10,7 @@ from mlir import ir
 
 from pydps._check.editing import create, run_passes
 from pydps._check.lent_buffers import is_lent, update_lent_buffer
+from pydps._check.rearranging import REARRANGINGS
 from pydps._check.symbols import nested_ops
 from pydps._check.tensor_ops import (
     buffer_of,
@@ -249,4 +250,5 @@ _RESPELLINGS: dict[str, Callable[[ir.Operation], None]] = {
     "tensor.parallel_insert_slice": _insert_a_copy,
     "ub.poison": _as_empty,
     "vector.gather": _read_a_copy,
+    **REARRANGINGS,
 }
