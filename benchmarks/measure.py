@@ -64,8 +64,8 @@ def memory_use(module: PathLike, entry: str = "main", *, seed: int = 0, dim: int
     call, _ = _bind(program, loaded, frame)
     call.run()
     assert program.heap
-    workspace = loaded.convention.workspace
-    workspace_bytes = frame.value(workspace.position).nbytes if workspace else 0
+    workspaces = loaded.convention.workspaces
+    workspace_bytes = sum(frame.value(each.position).nbytes for each in workspaces)
     return MemoryUse(program.heap.peak_bytes, workspace_bytes)
 
 

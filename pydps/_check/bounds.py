@@ -13,8 +13,9 @@ from pydps._check.verdicts import CannotRun
 _COVERED = (
     "arith.select", "bufferization.clone", "bufferization.dealloc", "cf.", "func.", "linalg.",
     "memref.assume_alignment", "memref.atomic_rmw", "memref.cast", "memref.collapse_shape",
-    "memref.copy", "memref.dealloc", "memref.dim", "memref.expand_shape", "memref.load",
-    "memref.memory_space_cast", "memref.store", "memref.subview", "memref.transpose", "scf.",
+    "memref.copy", "memref.dealloc", "memref.dim", "memref.distinct_objects", "memref.expand_shape",
+    "memref.load", "memref.memory_space_cast", "memref.store", "memref.subview", "memref.transpose",
+    "scf.",
 )  # fmt: skip
 _EQUAL = 0
 

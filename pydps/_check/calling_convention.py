@@ -49,7 +49,8 @@ class Convention:
     routine: Routine
     inputs: tuple[Parameter, ...]
     results: tuple[Result, ...]
-    workspace: Parameter | None
+    # One for each memory space that has temporaries.
+    workspaces: tuple[Parameter, ...]
     result_dims: Routine | None
     workspace_size: Routine | None
     # On tensors, the argument that a result starts from. The result is still returned.
@@ -72,13 +73,13 @@ class Convention:
 def read_convention(functions: dict[str, Function], name: str) -> Convention:
     function = functions[name]
     routine = _read_routine(function)
-    inputs, workspace, destinations = [], None, {}
+    inputs, workspaces, destinations = [], [], {}
     tagged: list[tuple[int, Result]] = []
     for parameter, tags in zip(routine.parameters, function.argument_attributes(), strict=True):
         place = parameter.position, parameter.type
         is_tensor = parameter.type.kind == "tensor"
         if "pydps.workspace" in tags:
-            workspace = parameter
+            workspaces.append(parameter)
         elif "pydps.result" in tags and is_tensor:
             destinations[_integer(tags["pydps.result"])] = parameter
         elif "pydps.result" in tags:
@@ -115,9 +116,9 @@ def read_convention(functions: dict[str, Function], name: str) -> Convention:
         routine,
         tuple(inputs),
         ordered,
-        workspace,
+        tuple(workspaces),
         size_function(RESULT_DIMS, out_params),
-        size_function(WORKSPACE_SIZE, [workspace.type] if workspace else []),
+        size_function(WORKSPACE_SIZE, [workspace.type for workspace in workspaces]),
         destinations,
     )
 

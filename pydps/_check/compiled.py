@@ -17,6 +17,7 @@ from pydps._check.allocations import announce_allocations, probe_alignment_claim
 from pydps._check.bounds import assert_bounds
 from pydps._check.calling_convention import Convention, Routine
 from pydps._check.copies import Copies
+from pydps._check.distinct import DistinctObjects
 from pydps._check.editing import add_function, create, run_passes
 from pydps._check.global_tensors import lower_global_tensors
 from pydps._check.heap import Heap
@@ -26,7 +27,9 @@ from pydps._check.races import Races
 from pydps._check.symbols import copy_scope, has_body, nested_ops, symbol_of
 from pydps._check.tasks import inline_tasks
 from pydps._check.tensors import bufferize, uses_tensors
+from pydps._check.transfers import Transfers
 from pydps._check.value_types import Array, ValueType, read_type
+from pydps._check.vector_casts import see_through_vector_casts
 from pydps._check.verdicts import CannotRun
 from pydps._errors import Error
 from pydps._mlir.ops import body, ops_in
@@ -66,16 +69,21 @@ class Program:
             self.has_tensors = uses_tensors(module)
             self.heap = Heap() if watched or self.has_tensors else None
             self.races, self.copies = Races(), Copies()
+            self.distinct_objects = DistinctObjects()
+            self.transfers = Transfers(self.races if watched else None)
             self._lower(module, watched, asserts_bounds)
             try:
                 with scope.context.attach_diagnostic_handler(lambda _: True):
                     self._engine = ExecutionEngine(module, opt_level, list(_runtime_libraries()))
             except RuntimeError:
                 raise name_unlowered_op(module) from None
+        hooks = self.races.hooks | self.copies.hooks | self.distinct_objects.hooks
+        hooks |= self.transfers.hooks
         if self.heap:
             self.heap.keeps_freed_values, self.heap.on_free = wraps_buffers, self.races.freed
-            for symbol, hook in (self.heap.hooks | self.races.hooks | self.copies.hooks).items():
-                self._engine.raw_register_runtime(symbol, ctypes.cast(hook, ctypes.c_void_p))
+            hooks |= self.heap.hooks
+        for symbol, hook in hooks.items():
+            self._engine.raw_register_runtime(symbol, ctypes.cast(hook, ctypes.c_void_p))
         self._addresses = {
             symbol: self._engine.raw_lookup(renamed.get(symbol, symbol))
             for symbol in (*roots, *(accessor.symbol for accessor in accessors.values()))
@@ -91,16 +99,19 @@ class Program:
         temporaries = bufferize(module) if self.has_tensors else set()
         if asserts_bounds:
             assert_bounds(module)
+        see_through_vector_casts(module, probes_alignment=watched)
         if self.heap:
             announce_allocations(module, temporaries)
         if watched:
             probe_alignment_claims(module)
+            self.distinct_objects.watch(module)
             self.races.watch_loops(module)
         lower_to_loops(module)
         if self.has_tensors:
             sweep_in_loops(module)
         self.races.watch_accesses(module)
-        if self.heap:
+        has_transfers = self.transfers.lower(module)
+        if self.heap or has_transfers:
             declare_hooks(module)
         lower_to_llvm(module, has_own_heap=self.heap is not None)
 

@@ -9,7 +9,7 @@ from pydps._check.buffers import Buffer
 from pydps._check.calling_convention import WORKSPACE_ALIGNMENT, Convention, Parameter
 from pydps._check.compiled import Program
 from pydps._check.heap import Heap, Kind
-from pydps._check.size_functions import out_param_shapes, workspace_shape
+from pydps._check.size_functions import out_param_shapes, workspace_shapes
 from pydps._check.value_types import Array, Shape, describe_shape
 from pydps._check.verdicts import CannotRun
 
@@ -30,6 +30,7 @@ class Outcome:
     false_alignment: int | None = None
     race: str | None = None
     overlapping_copy: str | None = None
+    false_distinction: str | None = None
     stack_bytes: int = 0
     leaked_sizes: list[int] = field(default_factory=list)
     # Returned buffers that are whole allocations, and those with no allocation of their own.
@@ -84,10 +85,10 @@ class Frame:
             alignment = _AMPLE_ALIGNMENT if setup.aligns_out_params else 1
             self._add(parameter, shapes[index], alignment, f"the out-param for result {index}")
             self.buffers[parameter.position].fill(junk)
-        if convention.workspace:
-            shape = workspace_shape(program, convention, given)
-            self._add(convention.workspace, shape, WORKSPACE_ALIGNMENT, "the workspace")
-            self.buffers[convention.workspace.position].fill(junk)
+        for parameter, shape in workspace_shapes(program, convention, given).items():
+            which = f" in argument {parameter.position}" * (len(convention.workspaces) > 1)
+            self._add(parameter, shape, WORKSPACE_ALIGNMENT, f"the workspace{which}")
+            self.buffers[parameter.position].fill(junk)
 
     def arguments(self, parameters: Sequence[Parameter]) -> list[Argument]:
         return [
@@ -131,6 +132,8 @@ class Runner:
         self.heap.reset(setup.junk)
         self.program.races.reset()
         self.program.copies.reset()
+        self.program.distinct_objects.reset()
+        self.program.transfers.reset(setup.junk)
         frame = Frame(self.program, convention, setup, expected_shapes)
         # Too small a buffer would be overrun, which says less than the size does.
         for index, parameter in convention.out_params.items():
@@ -141,6 +144,7 @@ class Runner:
 
         routine = convention.routine
         returned = self.program.call(routine, frame.arguments(routine.parameters))
+        self.program.transfers.finish()
         for position, label in frame.labels.items():
             if not frame.buffers[position].surroundings_are_intact():
                 self.heap.report(f"writes outside {label}")
@@ -150,6 +154,7 @@ class Runner:
             false_alignment=self.heap.false_alignment,
             race=self.program.races.found,
             overlapping_copy=self.program.copies.overlapping,
+            false_distinction=self.program.distinct_objects.overlapping,
             stack_bytes=self.heap.peak_stack_bytes,
         )
         unclaimed = {at: block for at, block in self.heap.live.items() if block.kind is Kind.HEAP}

@@ -1,4 +1,4 @@
-// What a watched program calls. `copies.py`, `heap.py` and `races.py` define the functions without a body.
+// What a watched program calls. The classes with `hooks` define the functions without a body.
 
 // Before an allocation: its kind and its alignment.
 func.func private @__pydps_expect(index, index)
@@ -14,6 +14,17 @@ func.func private @__pydps_leave(index)
 // Before a copy: the size and both strides of each axis, then its number and both addresses.
 func.func private @__pydps_axis(index, index, index)
 func.func private @__pydps_copy(index, index, index)
+
+// For `memref.distinct_objects`: the size and stride of each axis of an operand, then its address
+// and the bytes of an element, and after all operands the op's number.
+func.func private @__pydps_extent(index, index)
+func.func private @__pydps_object(index, index)
+func.func private @__pydps_distinct(index)
+
+// A DMA's number; the addresses of its source, target and tag; and its count, stride and elements
+// per stride. A wait gives the address of the tag.
+func.func private @__pydps_dma_start(index, index, index, index, index, index, index)
+func.func private @__pydps_dma_wait(index)
 
 // A loop notes how many tensor buffers exist. Each round then names those that it carries, and
 // has the others of the earlier rounds freed.

@@ -15,7 +15,7 @@ from pydps._check.calling_convention import WORKSPACE_ALIGNMENT, Parameter
 from pydps._check.compiled import C_LIBRARY
 from pydps._check.heap import JUNK
 from pydps._check.loading import Entry
-from pydps._check.size_functions import out_param_shapes, workspace_shape
+from pydps._check.size_functions import out_param_shapes, workspace_shapes
 from pydps._check.value_types import Array, describe_shape
 from pydps._check.writes import may_write
 from pydps._errors import Error
@@ -59,8 +59,8 @@ class JitFunction:
             for parameter in entry.convention.routine.parameters
             if may_write(entry.functions, entry.function, parameter.position)
         }
-        self._workspace: Array = np.empty(0, np.uint8)
-        self._lock = threading.Lock()  # Calls share the workspace.
+        self._workspaces: dict[Parameter, Array] = {}
+        self._lock = threading.Lock()  # Calls share the workspaces.
 
     def __repr__(self) -> str:
         return f"<pydps.jit @{self._name}>"
@@ -78,9 +78,9 @@ class JitFunction:
             given = [call.packed[parameter.position] for parameter in convention.inputs]
             self._add_out_params(call, given, out)
             self._refuse_overlap(call)
-            if convention.workspace:
-                workspace = self._hold_workspace(convention.workspace, given)
-                call.add(convention.workspace, workspace, "the workspace", written=True)
+            for parameter, (size,) in workspace_shapes(self._program, convention, given).items():
+                workspace = self._hold_workspace(parameter, size)
+                call.add(parameter, workspace, "the workspace", written=True)
             results = self._run(call)
         return results[0] if len(results) == 1 else tuple(results) or None
 
@@ -119,12 +119,11 @@ class JitFunction:
                         f"so it must not overlap {call.labels[other]}"
                     )
 
-    def _hold_workspace(self, parameter: Parameter, inputs: list[Argument]) -> Array:
-        (size,) = workspace_shape(self._program, self._convention, inputs)
-        if size > self._workspace.size or self._workspace.dtype != parameter.type.dtype:
+    def _hold_workspace(self, parameter: Parameter, size: int) -> Array:
+        if parameter not in self._workspaces or size > self._workspaces[parameter].size:
             alignment = max(parameter.alignment, WORKSPACE_ALIGNMENT)
-            self._workspace = aligned_empty((size,), parameter.type.dtype, alignment)
-        return self._workspace[:size]
+            self._workspaces[parameter] = aligned_empty((size,), parameter.type.dtype, alignment)
+        return self._workspaces[parameter][:size]
 
     def _run(self, call: _Arguments) -> list[Any]:
         routine = self._convention.routine

@@ -101,7 +101,12 @@ class Races:
 
     def freed(self, address: int, size: int) -> None:
         if self._forks:
-            self._observe(Event.WRITE, address, min(size, _BYTES_PER_FREE))
+            self._access(range(address, address + min(size, _BYTES_PER_FREE)), is_write=True)
+
+    def touch(self, address: int, size: int, *, is_write: bool) -> None:
+        """Count an access that the checker makes for the program."""
+        if self._wanted_detail() == _Detail.ACCESSES:
+            self._access(range(address, address + size), is_write=is_write)
 
     def _observe(self, event: int, subject: int, size: int) -> int:
         if event == Event.FORK:

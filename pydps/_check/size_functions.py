@@ -1,9 +1,9 @@
-"""Asks a function's size functions how large its out-params and workspace are."""
+"""Asks a function's size functions how large its out-params and workspaces are."""
 
 from collections.abc import Sequence
 
 from pydps._check.abi import Argument, Descriptor
-from pydps._check.calling_convention import Convention, Routine
+from pydps._check.calling_convention import Convention, Parameter, Routine
 from pydps._check.compiled import Program
 from pydps._check.symbols import WORKSPACE_SIZE
 from pydps._check.value_types import Shape
@@ -22,15 +22,18 @@ def out_param_shapes(
     }
 
 
-def workspace_shape(program: Program, convention: Convention, inputs: Sequence[Argument]) -> Shape:
-    assert convention.workspace
-    type_ = convention.workspace.type
-    if None not in type_.shape:
-        return type_.shape_with(0)
-    if convention.workspace_size is None:
+def workspace_shapes(
+    program: Program, convention: Convention, inputs: Sequence[Argument]
+) -> dict[Parameter, Shape]:
+    routine = convention.workspace_size
+    if routine is None and any(None in each.type.shape for each in convention.workspaces):
         helper = convention.routine.symbol + WORKSPACE_SIZE
         raise CannotRun(f"the workspace is dynamic, and there is no @{helper}")
-    return type_.shape_with(_ask(program, convention.workspace_size, inputs)[0])
+    sizes = iter(_ask(program, routine, inputs) if routine else ())
+    return {
+        each: tuple(next(sizes) if size is None else size for size in each.type.shape)
+        for each in convention.workspaces
+    }
 
 
 def _ask(program: Program, routine: Routine, inputs: Sequence[Argument]) -> list[int]:

@@ -98,6 +98,8 @@ class Trial:
 
     def _compare(self, series: _Series) -> str | None:
         setup, before = self._run_original_on_good_inputs(series)
+        if series.shared and before.false_distinction:
+            return None  # The original promises that these arguments do not overlap.
         shapes = [result.shape for result in before.results]
         after = self._run_rewritten(_with_other_junk(setup), series.after, shapes)
         if after.fault:
@@ -142,6 +144,8 @@ class Trial:
             )
         if after.overlapping_copy and not before.overlapping_copy:
             return f"in {REWRITTEN}, the two sides of {after.overlapping_copy} overlap"
+        if after.false_distinction and not before.false_distinction:
+            return f"in {REWRITTEN}, the operands of {after.false_distinction} overlap"
         if after.stack_bytes > max(_SAFE_STACK_BYTES, _STACK_GROWTH * before.stack_bytes):
             sizes = f"{after.stack_bytes} bytes of stack, and {ORIGINAL} {before.stack_bytes}"
             return f"{REWRITTEN} needs {sizes}"

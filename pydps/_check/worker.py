@@ -10,6 +10,7 @@ from mlir import ir
 from pydps._check.calling_convention import Convention, align_with, read_convention
 from pydps._check.child import Send, run_in_child
 from pydps._check.compiled import Program
+from pydps._check.donations import read_donations
 from pydps._check.execution import Runner, Setup
 from pydps._check.heap import JUNK
 from pydps._check.inputs import SIGNS, Inputs, Signs, Variant, conform
@@ -120,18 +121,13 @@ class Worker:
         before, tagged = read_convention(self._before, name), read_convention(self._after, name)
         if function.is_public and not tagged.result_dims and _has_dynamic_out_param(tagged):
             raise CannotRun(f"{REWRITTEN} has a dynamic out-param, but no @{name}{RESULT_DIMS}")
-        donated = {
-            donation.argument: donation.result
-            for donation in self._job.options.donate
-            if donation.function in (None, name, function.symbol)
-        }
-        after = align_with(before, tagged, donated)
-        holders = {(r.position, at) for at, r in enumerate(after.results) if r.home == "argument"}
+        donations = read_donations(function, self._job.options)
+        after = align_with(before, tagged, donations.results)
         return Pairing(
             name,
-            before,
+            donations.granted_in(before),
             after,
-            donated=frozenset(index for index, _ in holders & set(donated.items())),
+            donated=donations.taken_in(after),
             used_once=_used_once(function, before),
         )
 

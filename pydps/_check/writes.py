@@ -11,7 +11,7 @@ _READERS = frozenset(
 _VIEWS = frozenset(
     ("arith.select", "memref.assume_alignment", "memref.cast", "memref.collapse_shape",
      "memref.expand_shape", "memref.extract_strided_metadata", "memref.reinterpret_cast",
-     "memref.reshape", "memref.subview", "memref.transpose", "memref.view")
+     "memref.reshape", "memref.subview", "memref.transpose", "memref.view", "vector.type_cast")
 )  # fmt: skip
 
 
@@ -27,6 +27,8 @@ def may_write(functions: dict[str, Function], function: Function, position: int)
             op, operand = use.owner.operation, use.operand_number
             if op.name in _VIEWS:
                 pending.extend(op.results)
+            elif op.name == "memref.distinct_objects":
+                pending.append(op.results[operand])
             elif op.name == "func.call":
                 callee = functions.get(function.scope + op.attributes["callee"].value)
                 if callee is None:
@@ -43,6 +45,8 @@ def _only_reads(op: ir.Operation, operand: int) -> bool:
     if op.name.startswith("linalg.") or op.name == "memref.copy":
         outputs = len(op.operands) // 2 if op.name == "linalg.reduce" else 1
         return operand < len(op.operands) - outputs
+    if op.name in ("affine.dma_start", "memref.dma_start"):
+        return operand == 0
     if op.name == "bufferization.to_tensor":
         return "writable" not in op.attributes
     return op.name in _READERS
