@@ -169,7 +169,7 @@ class FunctionWriter(ControlWriter):
         if self.shared.callees_begun < _MOST_CALLEES and (not callees or self.chance(40)):
             self.shared.callees_begun += 1
             models = [self.source(self.some_shape()) for _ in range(1 + self.below(3))]
-            callee = FunctionWriter(self.shared, 1 + self.below(3))._write_callee(models)
+            callee = type(self)(self.shared, 1 + self.below(3))._write_callee(models)
             callees.append(callee)
             self._call(callee, self.constant(2))
         elif callees:

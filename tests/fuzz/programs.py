@@ -9,12 +9,17 @@ from typing import Any
 
 from pydps._options import PATTERNS
 
+from .donation_marks import mark_donors
 from .functions import FunctionWriter, Shared
+from .kernels import BufferKernelWriter, TensorKernelWriter
 from .oracle import Oracle
 from .tensor_functions import TensorFunctionWriter
 from .writer import DYNAMIC_SIZE, INDEX_ARGUMENT, SCALAR_PARAMETERS, Module, Shape, Writer
 
-FAMILIES = ("buffers", "control", "tensors")
+import pydps._options
+
+NEW = hasattr(pydps._options, "MARKED")
+FAMILIES = ("buffers", "control", "tensors", "buffer-kernels", "tensor-kernels")
 
 # Few shapes, which nest and reshape into each other, so that most buffers could replace most.
 _SHAPE_SETS: list[list[Shape]] = [
@@ -66,25 +71,39 @@ def generate(random: Random, family: str) -> Program:
     shapes, dynamic = draw.one_of(_SHAPE_SETS), draw.one_of([0, 0, 0, 15, 40])
 
     oracle = None
-    if family == "tensors":
-        tensors = TensorFunctionWriter(module, shapes, dynamic, [], draw.chance(60))
-        tensors.write_main(budget=2 + draw.below(4))
-        donations = tensors.donations()
+    # A kernel's statements are longer, so it gets fewer.
+    is_kernel = family.endswith("-kernels")
+    if family.startswith("tensor"):
+        writer = TensorKernelWriter if is_kernel else TensorFunctionWriter
+        tensors = writer(module, shapes, dynamic, [], draw.chance(35 if is_kernel else 60))
+        tensors.write_main(budget=1 + draw.below(3) if is_kernel else 2 + draw.below(4))
+        parameters, donations = tensors.parameters, tensors.donations()
         arguments = (
             [each.shape for each in some] for some in (tensors.parameters, tensors.buffers)
         )
         oracle = Oracle(module, *arguments)
     else:
-        shared = Shared(module, shapes, draw.chance(65), dynamic, family == "control")
-        buffers = FunctionWriter(shared, budget=2 + draw.below(6))
+        has_control_flow = draw.chance(40) if is_kernel else family == "control"
+        shared = Shared(module, shapes, draw.chance(65), dynamic, has_control_flow)
+        if is_kernel:
+            buffers = BufferKernelWriter(shared, budget=1 + draw.below(4))
+        else:
+            buffers = FunctionWriter(shared, budget=2 + draw.below(6))
         for _ in range(draw.one_of([0, 0, 0, 1, 2])):
             buffers.declare_global()
         buffers.write_main("args_may_alias" in options)
+        parameters = buffers.parameters
         donations = [] if "args_may_alias" in options else buffers.donations()
 
-    if donations and "alloc-to-arg" in options.get("patterns", PATTERNS) and draw.chance(25):
+    may_donate = "alloc-to-arg" in options.get("patterns", PATTERNS)
+    if donations and may_donate and draw.chance(25):
         parameter, result = draw.one_of(donations)
         options["donate"] = [f"@main:{len(SCALAR_PARAMETERS) + parameter}:{result}"]
+    elif draw.chance(25) and mark_donors(draw, parameters, donations):
+        # Without the flag, a mark must change nothing.
+        options |= {"donate": ["marked"]} if may_donate and draw.chance(80) and NEW else {}
+    if draw.chance(20 if is_kernel else 5) and NEW:
+        options["workspace_spaces"] = True
     return Program(
         module.text(), options, oracle, {"dim": DYNAMIC_SIZE, "inputs": [INDEX_ARGUMENT]}
     )

@@ -49,7 +49,7 @@ class TensorFunctionWriter(RegionWriter):
         ]
         if fitting and self.chance(70):
             return self._call_to(self.one_of(fitting), self.constant(2))
-        writer = TensorFunctionWriter(self.module, self.shapes, self.dynamic, self._callees, True)
+        writer = type(self)(self.module, self.shapes, self.dynamic, self._callees, True)
         writer.nesting, writer.is_concurrent = self.nesting + 1, self.is_concurrent
         shapes = [shape, *(self.some_shape() for _ in range(self.below(2)))]
         self._callees.append(writer._write_callee(shapes))
