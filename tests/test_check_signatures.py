@@ -97,3 +97,45 @@ def test_a_call_to_a_declaration_cannot_be_checked(after):
     assert "the external function @kernel is not defined" in str(result)
     with pytest.raises(pydps.Error, match="@kernel is not defined"):
         pydps.jit(after)
+
+
+def doubling(mark, result):
+    return f"""func.func @main(%a: {T} {{{mark}}}) -> {result} {{
+      %c0 = arith.constant 0 : index
+      %sum = arith.addf %a, %a : {T}
+      %first = tensor.extract %sum[%c0] : {T}
+      return {"%sum" if result == T else "%first"} : {result} }}"""
+
+
+IN_PLACE = f"linalg.add ins(%a, %a : {M}, {M}) outs(%a : {M})"
+AS_RESULT = f"func.func @main(%a: {M} {{pydps.returned = [0]}}) {{ {IN_PLACE} return }}"
+AS_SCRATCH = f"""func.func @main(%a: {M} {{bufferization.writable = true}}) -> f32 {{
+  {IN_PLACE}
+  %first = affine.load %a[0] : {M}
+  return %first : f32
+}}"""
+
+
+@pytest.mark.parametrize(
+    ("mark", "result", "after"),
+    [
+        ("tf.aliasing_output = 0 : i32", T, AS_RESULT),
+        ("jax.buffer_donor = true", T, AS_RESULT),
+        ("jax.buffer_donor = true", "f32", AS_SCRATCH),
+    ],
+)
+def test_a_marked_argument_may_be_overwritten_only_with_the_flag(mark, result, after):
+    assert pydps.check(doubling(mark, result), after, donate="marked")
+    assert pydps.check(doubling(mark, result), donate="marked")
+    assert "argument 0 is overwritten" in str(pydps.check(doubling(mark, result), after))
+
+
+@pytest.mark.parametrize("mark", ["", "jax.buffer_donor = false"])
+def test_the_flag_gives_up_no_other_argument(mark):
+    result = pydps.check(doubling(mark, T), AS_RESULT, donate="marked")
+    assert "argument 0 is overwritten" in str(result)
+
+
+def test_a_marked_buffer_that_holds_no_result_keeps_its_contents():
+    before = f"func.func @main(%a: {M} {{jax.buffer_donor = true}}) {{ {IN_PLACE} return }}"
+    assert pydps.check(before, before.replace(IN_PLACE, ""), donate="marked").verdict == "differs"

@@ -6,7 +6,7 @@ from mlir import ir
 
 from pydps._check.calling_convention import Convention
 from pydps._check.symbols import Function
-from pydps._options import Options
+from pydps._options import MARKED, Options
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Donations:
 
 def read_donations(function: Function, options: Options) -> Donations:
     results, marked = {}, set()
-    follows_marks = any(each.argument < 0 for each in options.donate)
+    follows_marks = MARKED in options.donate
     for position, tags in enumerate(function.argument_attributes() if follows_marks else ()):
         output, donor = tags.get("tf.aliasing_output"), tags.get("jax.buffer_donor")
         if isinstance(output, ir.IntegerAttr):
@@ -45,6 +45,6 @@ def read_donations(function: Function, options: Options) -> Donations:
         if is_donor or position in results:
             marked.add(position)
     for donation in options.donate:
-        if donation.function in (None, function.name, function.symbol):
+        if donation != MARKED and donation.function in (None, function.name, function.symbol):
             results[donation.argument] = donation.result
     return Donations(results, frozenset(marked))

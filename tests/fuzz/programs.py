@@ -16,9 +16,6 @@ from .oracle import Oracle
 from .tensor_functions import TensorFunctionWriter
 from .writer import DYNAMIC_SIZE, INDEX_ARGUMENT, SCALAR_PARAMETERS, Module, Shape, Writer
 
-import pydps._options
-
-NEW = hasattr(pydps._options, "MARKED")
 FAMILIES = ("buffers", "control", "tensors", "buffer-kernels", "tensor-kernels")
 
 # Few shapes, which nest and reshape into each other, so that most buffers could replace most.
@@ -101,8 +98,8 @@ def generate(random: Random, family: str) -> Program:
         options["donate"] = [f"@main:{len(SCALAR_PARAMETERS) + parameter}:{result}"]
     elif draw.chance(25) and mark_donors(draw, parameters, donations):
         # Without the flag, a mark must change nothing.
-        options |= {"donate": ["marked"]} if may_donate and draw.chance(80) and NEW else {}
-    if draw.chance(20 if is_kernel else 5) and NEW:
+        options |= {"donate": ["marked"]} if may_donate and draw.chance(80) else {}
+    if draw.chance(20 if is_kernel else 5):
         options["workspace_spaces"] = True
     return Program(
         module.text(), options, oracle, {"dim": DYNAMIC_SIZE, "inputs": [INDEX_ARGUMENT]}
