@@ -38,33 +38,16 @@ class BufferTileWriter(NestWriter):
             "sliding": 2,
             "starts filled": 2,
             "read later": 2,
+            "always the first": 2,
         }
         kind = self.weighted(kinds)
         # Sliding tiles overlap, and each adds to what the last one left.
         width = min(step + 1, size) if kind == "sliding" else step
-        if kind in ("sliding", "starts filled"):
+        if kind in ("sliding", "starts filled") or (kind == "always the first" and self.chance(40)):
             self.initialize(full)
 
-        counter, (low, high, by) = self.name("%i"), map(self.constant, (0, size, step))
-        if kind not in ("previous tile", "sliding") and self.chance(40):
-            self.line(f"scf.forall ({counter}) = (0) to ({size}) step ({step}) {{")
-        else:
-            self.line(f"scf.for {counter} = {low} to {high} step {by} {{")
-        with self.region():
-            extent: int | str = width
-            if size % step or width != step:
-                least = f"affine_map<(i) -> ({size} - i, {width})>({counter})"
-                extent = self.value(f"affine.min {least}")
-            given, middle, out = (
-                self._tile(v, axis, counter, extent) for v in (source, full, target)
-            )
-            self.apply(middle, given, *[middle] * (kind in ("sliding", "starts filled")))
-            other = given
-            if kind == "previous tile":
-                back = self.value(f"affine.max affine_map<(i) -> (i - {step}, 0)>({counter})")
-                other = self._tile(full, axis, back, extent)
-            self._consume(out, middle, other)
-        self.line("}")
+        for _ in range(1 + self.chance(25)):
+            self._tiled_loop(kind, (source, full, target), axis, step, width)
         self.wrote(target)
         if kind == "read later":
             self.wrote(full)
@@ -73,8 +56,34 @@ class BufferTileWriter(NestWriter):
             self.views.remove(full)
         self.use(target)
 
+    def _tiled_loop(
+        self, kind: str, buffers: tuple[View, View, View], axis: int, step: int, width: int
+    ) -> None:
+        source, full, target = buffers
+        size = source.shape[axis]
+        counter, (low, high, by) = self.name("%i"), map(self.constant, (0, size, step))
+        if kind in ("private", "starts filled", "read later") and self.chance(40):
+            self.line(f"scf.forall ({counter}) = (0) to ({size}) step ({step}) {{")
+        else:
+            self.line(f"scf.for {counter} = {low} to {high} step {by} {{")
+        with self.region():
+            extent: int | str = width
+            if size % step or width != step:
+                least = f"affine_map<(i) -> ({size} - i, {width})>({counter})"
+                extent = self.value(f"affine.min {least}")
+            given, out = (self._tile(view, axis, counter, extent) for view in (source, target))
+            start = self.constant(0) if kind == "always the first" else counter
+            middle = self._tile(full, axis, start, extent)
+            self.apply(middle, given, *[middle] * (self.is_readable(full) and self.chance(75)))
+            other = given
+            if kind == "previous tile":
+                back = self.value(f"affine.max affine_map<(i) -> (i - {step}, 0)>({counter})")
+                other = self._tile(full, axis, back, extent)
+            self._consume(out, middle, other)
+        self.line("}")
+
     def _consume(self, out: View, middle: View, other: View) -> None:
-        if other is not middle and self.chance(50):
+        if self.chance(50):
             return self.apply(out, middle, other)
         if self.chance(25):
             return self.line(f"memref.copy {middle.name}, {out.name} : {middle.type} to {out.type}")

@@ -8,14 +8,17 @@ from .views import MemRef, View
 from .writer import Index, commas
 
 # A size from the last one. None of them reaches 0.
-_RESIZINGS = {
+_BOUNDED = {
     "affine.apply affine_map<(n) -> (n)>": 2,
     "affine.apply affine_map<(n) -> (n ceildiv 2)>": 4,
     "affine.max affine_map<(n) -> (n - 1, 1)>": 3,
     "affine.min affine_map<(n) -> (n + 2, 7)>": 2,
-    "affine.apply affine_map<(n) -> (n + 1)>": 1,
-    "affine.apply affine_map<(n) -> (n * 5 mod 11 + 1)>": 1,
 }
+_UNBOUNDED = (
+    "affine.apply affine_map<(n) -> (n + 1)>",
+    "affine.apply affine_map<(n) -> (n * 2 - 1)>",
+    "affine.apply affine_map<(n) -> (n * 5 floordiv 4 + 1)>",
+)
 
 
 class CarriedBufferWriter(NestWriter):
@@ -85,7 +88,9 @@ class CarriedBufferWriter(NestWriter):
         first = self._produce(shape, type_ if self.chance(50) else MemRef(self.element, shape))
         first = self.cast(first, type_)
         self.forget(first)
-        resizings = [self.weighted(_RESIZINGS) for _ in shape]
+        resizings = [self.weighted(_BOUNDED) for _ in shape]
+        if self.chance(25):
+            resizings[self.below(len(shape))] = self.one_of(_UNBOUNDED)
 
         def body(_: Index, carried: list[str]) -> list[str]:
             old = self._sizes_of(carried[0], type_)
@@ -111,7 +116,8 @@ class CarriedBufferWriter(NestWriter):
 
     def _resized(self, how: str, size: str) -> str:
         if "ceildiv" in how and self.chance(60):
-            return self.value(f"arith.ceildivui {size}, {self.constant(2)} : index")
+            half = self.value(f"arith.divui {size}, {self.constant(2)} : index")
+            return self.value(f"arith.maxsi {half}, {self.constant(1)} : index")
         return self.value(f"{how}({size})")
 
     def _wrap_around(

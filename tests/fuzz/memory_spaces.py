@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from .buffer_ops import Statement
+from functools import partial
+
+from .buffer_ops import BufferWriter, Statement
 from .nests import NestWriter
 from .views import MemRef, View
 from .writer import Shape, commas
@@ -10,10 +12,10 @@ from .writer import Shape, commas
 
 class MemorySpaceWriter(NestWriter):
     def statement_weights(self) -> dict[Statement, int]:
-        return super().statement_weights() | {self.relay: 6, self.compute_in_other_spaces: 5}
+        return super().statement_weights() | {self.relay: 10, self.compute_in_other_spaces: 5}
 
     def allocate_in(self, space: int, shape: Shape) -> View:
-        """No other statement finds it, since windows and casts are written for the default space."""
+        """No other statement finds it, since windows and casts assume the default space."""
         type_ = MemRef(self.element, self.some_sizes(shape), space=space)
         dynamic = [self.size(n) for n, size in zip(shape, type_.sizes, strict=True) if size is None]
         name = self.value(f"memref.alloc({commas(dynamic)}) : {type_}")
@@ -26,19 +28,20 @@ class MemorySpaceWriter(NestWriter):
         source = self.source(self.some_shape())
         spaces = self.one_of([(1, 2), (1, 2), (2, 1), (1, 1), (0, 1), (1, 2, 3)])
         stops = [source]
+        copy = self.copy if self.chance(25) else partial(BufferWriter.copy, self)
         for space in spaces:
             stops.append(self.allocate_in(space, source.shape))
-            self.copy(stops[-2], stops[-1])
-            if self.chance(50):
-                self.disturb(self.one_of(stops))
+            copy(stops[-2], stops[-1])
+            if self.chance(60):
+                self.disturb(self.one_of([source, *stops]))
         self.apply(stops[-1], stops[-1])
         if self.chance(30):  # And back the same way.
-            self.copy(stops[-1], stops[-2])
+            copy(stops[-1], stops[-2])
             stops.pop()
         target = self.destination(source.shape)
-        if self.chance(20):
+        if self.chance(10):
             self.observe(stops[1])
-        self.copy(stops[-1], target)
+        copy(stops[-1], target)
         self.use(target)
 
     def compute_in_other_spaces(self) -> None:

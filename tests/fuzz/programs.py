@@ -99,6 +99,8 @@ def generate(random: Random, family: str) -> Program:
     elif draw.chance(25) and mark_donors(draw, parameters, donations):
         # Without the flag, a mark must change nothing.
         options |= {"donate": ["marked"]} if may_donate and draw.chance(80) else {}
+    if is_kernel and draw.chance(25):
+        options["workspace"] = True
     if draw.chance(20 if is_kernel else 5):
         options["workspace_spaces"] = True
     return Program(

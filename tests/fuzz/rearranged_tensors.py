@@ -132,7 +132,8 @@ class RearrangingWriter(TensorFunctionWriter):
         source = self.pick(whole, whole)
         rows = [[self.below(whole[axis]) for axis in axes] for _ in range(shape[0])]
         table, type_ = self._table(rows)
-        text = f"tensor.gather {source.name}[{table}] gather_dims({axes}) : ({source.type}, {type_}) ->"
+        text = f"tensor.gather {source.name}[{table}] gather_dims({axes})"
+        text += f" : ({source.type}, {type_}) ->"
 
         def meaning(array: Any) -> Any:
             return (array.T if axes == [1] else array)[tuple(np.transpose(rows))]

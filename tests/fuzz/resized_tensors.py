@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,14 @@ from .tensor_ops import Maker
 from .tensor_slices import Band, SliceWriter
 from .tensor_values import Tensor
 from .writer import Index, Shape, commas
+
+_ARITHMETIC = {
+    "sub": operator.sub,
+    "div": operator.floordiv,
+    "ceildiv": lambda left, right: -(-left // right),
+    "min": min,
+    "max": max,
+}
 
 
 class ResizingWriter(SliceWriter):
@@ -86,27 +95,28 @@ class ResizingWriter(SliceWriter):
         return self.like(output, self.wrap_around(output, replace(first, name=name)).name)
 
     def _arithmetic_on(self, op: str, left: str, right: str) -> str:
-        meanings = {"addi": np.add, "subi": np.subtract, "minui": min, "maxui": max}
-        meaning = meanings.get(op, lambda a, b: -(-a // b))
-        return self.value(f"arith.{op} {left}, {right} : index", meaning, left, right)
+        name = op + ("i" if op == "sub" else self.one_of(["si", "si", "ui"]))
+        return self.value(f"arith.{name} {left}, {right} : index", _ARITHMETIC[op], left, right)
 
     def _halve(self, tensor: Tensor, axis: int) -> Tensor:
         size = self.dim(tensor, axis)
-        half = self._arithmetic_on("ceildivui", size, self.constant(2))
-        starts = "0", self._arithmetic_on("subi", size, half)
+        half = self._arithmetic_on(op := self.one_of(["div", "ceildiv"]), size, self.constant(2))
+        if op == "div":
+            half = self._arithmetic_on("max", half, self.constant(1))
+        starts = "0", self._arithmetic_on("sub", size, half)
         low, high = (self.cut(tensor, Band(axis, start, half)) for start in starts)
         return self.apply(self.empty_like(low) if self.chance(70) else low, low, high)
 
     def _drop_one(self, tensor: Tensor, axis: int) -> Tensor:
         size, one = self.dim(tensor, axis), self.constant(1)
-        rest = self._arithmetic_on("maxui", self._arithmetic_on("subi", size, one), one)
-        start = self._arithmetic_on("subi", size, rest) if self.chance(50) else "0"
+        rest = self._arithmetic_on("max", self._arithmetic_on("sub", size, one), one)
+        start = self._arithmetic_on("sub", size, rest) if self.chance(50) else "0"
         part = self.cut(tensor, Band(axis, start, rest))
         return self.apply(self.empty_like(part), part) if self.chance(60) else part
 
     def _grow_to_a_bound(self, tensor: Tensor, axis: int) -> Tensor:
         longer = self.join(axis, self.apply(self.empty_like(tensor), tensor), tensor)
-        size = self._arithmetic_on("minui", self.dim(longer, axis), self.constant(9))
+        size = self._arithmetic_on("min", self.dim(longer, axis), self.constant(9))
         return self.cut(longer, Band(axis, "0", size))
 
     def _pad_by_one(self, tensor: Tensor, axis: int) -> Tensor:

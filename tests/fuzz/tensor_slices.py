@@ -48,8 +48,9 @@ class SliceWriter(TensorFunctionWriter):
 
     def spell(self, band: Band, whole: Tensor) -> str:
         rank = len(whole.sizes)
-        starts, extents = band.along(band.start, [0] * rank), self.extents(whole)
-        return f"[{commas(starts)}] [{commas(band.along(band.extent, extents))}] [{commas([1] * rank)}]"
+        starts = band.along(band.start, [0] * rank)
+        extents = band.along(band.extent, self.extents(whole))
+        return f"[{commas(starts)}] [{commas(extents)}] [{commas([1] * rank)}]"
 
     def cut(self, whole: Tensor, band: Band) -> Tensor:
         size = int(band.extent) if band.extent.isdigit() else None
