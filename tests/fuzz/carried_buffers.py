@@ -11,8 +11,8 @@ from .writer import Index, commas
 _BOUNDED = {
     "affine.apply affine_map<(n) -> (n)>": 2,
     "affine.apply affine_map<(n) -> (n ceildiv 2)>": 4,
-    "affine.max affine_map<(n) -> (n - 1, 1)>": 3,
-    "affine.min affine_map<(n) -> (n + 2, 7)>": 2,
+    "affine.max affine_map<(n) -> (n - 1, 1)>": 1,
+    "affine.min affine_map<(n) -> (n + 2, 7)>": 3,
 }
 _UNBOUNDED = (
     "affine.apply affine_map<(n) -> (n + 1)>",
@@ -116,8 +116,7 @@ class CarriedBufferWriter(NestWriter):
 
     def _resized(self, how: str, size: str) -> str:
         if "ceildiv" in how and self.chance(60):
-            half = self.value(f"arith.divui {size}, {self.constant(2)} : index")
-            return self.value(f"arith.maxsi {half}, {self.constant(1)} : index")
+            return self.value(f"arith.ceildivui {size}, {self.constant(2)} : index")
         return self.value(f"{how}({size})")
 
     def _wrap_around(

@@ -95,12 +95,14 @@ class ResizingWriter(SliceWriter):
         return self.like(output, self.wrap_around(output, replace(first, name=name)).name)
 
     def _arithmetic_on(self, op: str, left: str, right: str) -> str:
-        name = op + ("i" if op == "sub" else self.one_of(["si", "si", "ui"]))
+        name = op + ("i" if op == "sub" else self.one_of(["si", "si", "si", "ui"]))
         return self.value(f"arith.{name} {left}, {right} : index", _ARITHMETIC[op], left, right)
 
     def _halve(self, tensor: Tensor, axis: int) -> Tensor:
         size = self.dim(tensor, axis)
-        half = self._arithmetic_on(op := self.one_of(["div", "ceildiv"]), size, self.constant(2))
+        half = self._arithmetic_on(
+            op := self.one_of(["div", "ceildiv", "ceildiv", "ceildiv"]), size, self.constant(2)
+        )
         if op == "div":
             half = self._arithmetic_on("max", half, self.constant(1))
         starts = "0", self._arithmetic_on("sub", size, half)
@@ -110,6 +112,7 @@ class ResizingWriter(SliceWriter):
     def _drop_one(self, tensor: Tensor, axis: int) -> Tensor:
         size, one = self.dim(tensor, axis), self.constant(1)
         rest = self._arithmetic_on("max", self._arithmetic_on("sub", size, one), one)
+        rest = self._arithmetic_on("min", rest, size) if self.chance(70) else rest
         start = self._arithmetic_on("sub", size, rest) if self.chance(50) else "0"
         part = self.cut(tensor, Band(axis, start, rest))
         return self.apply(self.empty_like(part), part) if self.chance(60) else part
