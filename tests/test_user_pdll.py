@@ -89,7 +89,7 @@ def test_a_file_name_is_only_a_name(name):
             r"^mine.pdll:1:1: error: .* does not verify\n.*\n\^\n.*:6:10: note: 'arith.muli' op",
         ),
         (
-            "Pattern => erase op<arith.negf>;\nPattern => erase op<arith.addf>;\nPattern => erase op<arith.subf>;",
+            "\n".join(f"Pattern => erase op<arith.{op}>;" for op in ("negf", "addf", "subf")),
             r"^mine.pdll:2:1: error: MLIR stopped",
         ),
         (ADD_TO_MUL.replace("mulf", "nothing"), r"^mine.pdll:1:1: error: "),

@@ -19,8 +19,10 @@ _ARITHMETIC = ("affine.apply", "affine.max", "affine.min", "affine.yield")
 
 def settle_affine_operands(run: Run) -> bool:
     """Do the same for the buffers that have moved, or else a second run would."""
-    functions = run.program.defined
-    return any([free_affine_operands_of_buffers(run.program.ops_of(each)) for each in functions])
+    has_changed = False
+    for function in run.program.defined:
+        has_changed |= free_affine_operands_of_buffers(run.program.ops_of(function))
+    return has_changed
 
 
 def free_affine_operands_of_buffers(ops: Sequence[ir.Operation]) -> bool:
