@@ -92,6 +92,7 @@ MUTATIONS: dict[str, Mutation] = {
     "parallel_source_is_read_first": _always(partial_writes, "_read_before_any_write", None),
     "written_to_buffer_is_a_copy": _always(boundaries, "_may_be_written", False),
     "tiles_are_independent": _always(tiles, "_are_independent", True),
+    "tile_is_freed": _always(tiles, "_would_leak", False),
     "tile_takes_a_plain_buffer": _always(tiles, "_takes_a_plain_buffer", True),
     "copy_nest_is_rectangular": _always(copy_nests, "_is_rectangular", True),
     "copy_nest_keeps_the_order": _always(copy_nests, "_walk_alike", True),

@@ -112,9 +112,13 @@ def can_drop_output(op: ir.Operation, number: int) -> bool:
         for use in uses_of(value)
     )
     return sized >= set(range(maps.loops)) and all(
-        position == number - inputs if user == end else len(user.results) and only_computes(user)
+        position == number - inputs if user == end else _is_plain_step(user, block)
         for user, position in uses
     )
+
+
+def _is_plain_step(op: ir.Operation, block: ir.Block) -> bool:
+    return bool(op.block == block and len(op.results) and only_computes(op))
 
 
 def accesses_among(body: Sequence[ir.Operation]) -> list[ir.Operation] | None:

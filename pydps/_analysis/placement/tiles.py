@@ -8,9 +8,10 @@ from pydps._analysis.model.iterations import other_iterations
 from pydps._analysis.model.order import dominates, enclosing_scopes, lifted
 from pydps._analysis.model.storage import Access, Kind, Storage, View
 from pydps._analysis.model.subsets import WHOLE, are_disjoint, covers
+from pydps._analysis.ops.annotations import needs_free
 from pydps._analysis.ops.effects import CERTAIN, FREE, KILL, READ, USE
 from pydps._analysis.placement.view_paths import retyping
-from pydps._analysis.placement.workspace_plans import fits_a_workspace
+from pydps._analysis.placement.workspace_plans import fits_a_workspace, workspace_refusal
 from pydps._mlir.layouts import Layout
 from pydps._options import Options
 
@@ -38,6 +39,8 @@ def tiles_of(model: Model, storage: Storage, options: Options) -> list[Tile]:
     if storage.kind is not Kind.HEAP or not is_plain or model.relies_on_alignment(storage):
         return []
     tiles = _grouped(storage)
+    if tiles and _would_leak(model, storage, options):
+        return []
     # Without a workspace, each would be one more call of the allocator.
     if not tiles or (len(tiles) > 1 and not options.workspace) or model.repeats(storage):
         return []
@@ -47,6 +50,13 @@ def tiles_of(model: Model, storage: Storage, options: Options) -> list[Tile]:
     if options.workspace and not all(fits_a_workspace(model, tile.first) for tile in tiles):
         return []
     return tiles if _are_independent(model, storage, tiles) else []
+
+
+def _would_leak(model: Model, storage: Storage, options: Options) -> bool:
+    """Outside the default memory space no free is added, so each iteration would leak a tile."""
+    buffer = storage.view.value
+    is_freed = buffer.type.memory_space is None or storage.frees or needs_free(buffer)
+    return not is_freed and workspace_refusal(model, storage, options) is not None
 
 
 def _grouped(storage: Storage) -> list[Tile]:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from mlir import ir
 
 from pydps._analysis.model.storage import View
-from pydps._analysis.ops.annotations import INTRODUCED
+from pydps._analysis.ops.annotations import INTRODUCED, needs_free
 from pydps._analysis.ops.tensor_values import ALLOC_TENSOR
 from pydps._analysis.placement.view_paths import retyping
 from pydps._mlir.building import Builder, integer
 from pydps._mlir.elements import DataLayout
 from pydps._mlir.layouts import Layout, plain_type, window_attributes
 from pydps._mlir.ops import DYNAMIC
-from pydps._passes.edits.annotate import annotate
+from pydps._passes.edits.annotate import annotate, promise_free
 from pydps._passes.edits.marker import Marker
 
 # What One-Shot Bufferize gives its own allocations.
@@ -25,6 +25,17 @@ def new_buffer(
     alignment = max(alignment, _ALIGNMENT, DataLayout({}).needed_alignment(like.element_type))
     buffer = builder.alloc(plain_type(like), sizes, alignment=integer(alignment))
     annotate(buffer.owner.operation, INTRODUCED)
+    return buffer
+
+
+def buffer_for_join(
+    builder: Builder, receiver: View, like: ir.Type, sizes: Sequence[ir.Value]
+) -> ir.Value:
+    """A new buffer that is aligned and freed as those are that `receiver` may be."""
+    lineage = receiver.storage.lineage()
+    buffer = new_buffer(builder, like, sizes, max(storage.alignment for storage in lineage))
+    if any(storage.frees or needs_free(storage.view.value) for storage in lineage):
+        promise_free(buffer)
     return buffer
 
 

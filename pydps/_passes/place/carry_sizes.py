@@ -21,7 +21,7 @@ from pydps._mlir.building import Builder, after_definition, replace_op
 from pydps._mlir.layouts import Layout, window_attributes
 from pydps._passes.edits.emitter import Emitter
 from pydps._passes.edits.marker import Marker
-from pydps._passes.edits.new_buffers import new_buffer, substitute
+from pydps._passes.edits.new_buffers import buffer_for_join, substitute
 
 
 class Corners(NamedTuple):
@@ -50,8 +50,7 @@ def new_corners(bounds: Mapping[BufferJoin, list[Expr]]) -> dict[BufferJoin, Cor
         builder = Builder.before(place.op)
         whole = Layout.identity([n if isinstance(n, int) else None for n in bound])
         sizes = Emitter(builder).values(size for size in bound if not isinstance(size, int))
-        alignment = max(storage.alignment for storage in view.storage.lineage())
-        buffer = new_buffer(builder, whole.as_type(view.value.type), sizes, alignment)
+        buffer = buffer_for_join(builder, view, whole.as_type(view.value.type), sizes)
         corners[join] = Corners(buffer, bound, corner_layout(view, bound))
     return corners
 

@@ -6,7 +6,7 @@ from mlir import ir
 
 from pydps._analysis.model.function_model import BufferJoin
 from pydps._analysis.model.storage import Access, Kind, Storage, View
-from pydps._analysis.ops.annotations import OWNER, REFERENCE, needs_free
+from pydps._analysis.ops.annotations import OWNER, REFERENCE
 from pydps._analysis.placement.join_plans import JoinPlan, plan_joins, shared_buffer_place
 from pydps._graphs import post_order
 from pydps._mlir.building import Builder, after_definition
@@ -18,8 +18,8 @@ from pydps._passes.edits.emitter import Emitter
 from pydps._passes.edits.marker import Marker
 from pydps._passes.edits.moves import apply_motion
 from pydps._passes.edits.new_buffers import (
+    buffer_for_join,
     copy_of,
-    new_buffer,
     new_copy,
     padded_buffer,
     snapshot,
@@ -91,12 +91,7 @@ def _new_shared_buffer(join: BufferJoin) -> ir.Value:
         size for size, known in zip(view.shape, view.layout.shape, strict=True) if known is None
     )
     if Layout.identity(view.layout.shape).implies(view.layout):
-        lineage = view.storage.lineage()
-        alignment = max(storage.alignment for storage in lineage)
-        buffer = new_buffer(builder, view.value.type, shape, alignment)
-        if any(storage.frees or needs_free(storage.view.value) for storage in lineage):
-            promise_free(buffer)
-        return buffer
+        return buffer_for_join(builder, view, view.value.type, shape)
     return padded_buffer(builder, view.value.type, shape)
 
 
