@@ -34,6 +34,7 @@ from pydps._passes.lower.wrapped_buffers import settle_wrapped_buffers
 from pydps._passes.out_params.add_out_params import add_out_params
 from pydps._passes.out_params.extern_out_params import add_extern_out_params
 from pydps._passes.out_params.free_guards import decide_free_guards
+from pydps._passes.place.drop_promises import drop_promises
 from pydps._passes.place.place_allocations import place_allocations
 from pydps._passes.place.remove_waste import drop_unused_constants, remove_waste
 from pydps._passes.place.resolve_joins import release_owners, resolve_joins
@@ -98,6 +99,7 @@ LOOP = (
     Pass("scan", scan_functions),
     Pass("decide free guards", decide_free_guards),
     Pass("add out-params", add_out_params, is_wanted=_with_out_params, once=True),
+    Pass("drop promises", drop_promises),
     Pass("resolve joins", resolve_joins),
     Pass("place allocations", place_allocations),
     Pass("remove waste", remove_waste),

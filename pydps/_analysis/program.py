@@ -1,7 +1,8 @@
 """A module under analysis: its functions, and their models in the order that calls demand."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from mlir import ir
@@ -46,6 +47,19 @@ class Program:
         self._models: dict[Function, Model] | None = None
         # Atoms name IR values, and an erased value's address may be used again.
         self._symbols = Symbols()
+
+    @contextmanager
+    def as_the_convention_sees_it(self) -> Iterator[None]:
+        """Meanwhile the models know fewer ops, so that teaching pydps one changes no signature."""
+        affected = [f for f, model in self.models.items() if model.hides_ops_from_signatures]
+        self._see_through_all(affected, False)
+        yield
+        self._see_through_all(affected, True)
+
+    def _see_through_all(self, affected: list[Function], is_on: bool) -> None:
+        if affected:
+            self._reading.sees_through_all = is_on
+            self.forget_models(affected)
 
     def ops_of(self, function: Function) -> list[ir.Operation]:
         """The ops that `function` had before this pass, in order. Some may be marked."""

@@ -10,12 +10,13 @@ from mlir import ir
 
 from pydps._analysis.model.function_model import Model, Transfer
 from pydps._analysis.model.reasons import Reason, Refusal
-from pydps._analysis.model.storage import Kind, between
+from pydps._analysis.model.storage import Access, Kind
 from pydps._analysis.model.subsets import WHOLE, are_disjoint
 from pydps._analysis.ops.annotations import NEW_OUT_PARAM
 from pydps._analysis.ops.effects import EFFECTS, WRITE
 from pydps._analysis.ops.task_ends import CONCURRENT_OPS
 from pydps._convention import RESULT
+from pydps._mlir.ops import is_buffer
 from pydps._options import PATTERNS, Donation, Options
 from pydps._report.values import Decision, Report, Totals
 
@@ -31,10 +32,19 @@ class Advice(NamedTuple):
     changes: tuple[tuple[str, Any], ...] = ()
 
     def applied_to(self, options: Options) -> Options:
-        added = {
-            name: options.donate + new if name == "donate" else new for name, new in self.changes
-        }
-        return replace(options, **added)
+        changes = dict(self.changes)
+        if "donate" in changes:
+            changes["donate"] = options.donate + changes["donate"]
+        if "effects" in changes:
+            changes["effects"] = (*options.effects, *map(_as_effects_file, changes["effects"]))
+        return replace(options, **changes)
+
+
+def _as_effects_file(declared: tuple[str, str, tuple[int, ...]]) -> Mapping[str, Any]:
+    """The most that a declaration could promise: the op only reads those operands."""
+    table, name, buffers = declared
+    entry = {"reads": list(buffers), "needs_alignment": False}
+    return {table: {name: entry | {"any_layout": True} if table == "ops" else entry}}
 
 
 def advice_on_copy(
@@ -42,7 +52,7 @@ def advice_on_copy(
 ) -> list[Advice]:
     """What might help, the best first."""
     proved = [Advice(_NOTHING)] if _is_unavoidable(model, copy) else []
-    return [*_donation_for(model, copy), *(proved or _by_reason(model, refusal, options))]
+    return [*_donation_for(model, copy), *_by_reason(model, refusal, options), *proved]
 
 
 def advice_on_allocation(model: Model, refusal: Refusal, options: Options) -> list[Advice]:
@@ -62,7 +72,15 @@ def _by_reason(model: Model, refusal: Refusal, options: Options) -> list[Advice]
         and blocker
         and _can_be_declared(model, blocker.op)
     ):
-        advice.append(Advice("--effects, to declare what that op does"))
+        op, callee = blocker.op, model.function.callee_of(blocker.op)
+        buffers = tuple(number for number, each in enumerate(op.operands) if is_buffer(each.type))
+        declared = ("functions", callee.name, buffers) if callee else ("ops", op.name, buffers)
+        words = (
+            "add that op to the effects file"
+            if options.effects
+            else "--effects, to declare what that op does"
+        )
+        advice.append(Advice(words, (("effects", (declared,)),)))
     return [each for each in advice if not each.changes or each.applied_to(options) != options]
 
 
@@ -87,8 +105,21 @@ def _can_be_declared(model: Model, op: ir.Operation | None) -> bool:
 def _is_unavoidable(model: Model, copy: Transfer) -> bool:
     """Whether the copy takes what one of the caller's buffers held to where it stays in another."""
     source, target = copy.source.storage, copy.target.storage
-    is_given = all(each.kind in (Kind.ARGUMENT, Kind.GLOBAL) for each in (source, target))
-    later = between(target.accesses, copy.node.end + 1, model.body.scopes[-1].terminator.end)
+    is_given = all(
+        each.kind is Kind.ARGUMENT or (each.kind is Kind.GLOBAL and each.is_writable)
+        for each in (source, target)
+    )
+
+    def leaves_it_needed(write: Access) -> bool:
+        is_earlier_fill = (
+            write.node.address in model.fills and write.node.position < copy.node.position
+        )
+        return (
+            write is copy.target
+            or is_earlier_fill
+            or are_disjoint(write.subset, copy.target.subset)
+        )
+
     return (
         is_given
         and source is not target
@@ -96,7 +127,12 @@ def _is_unavoidable(model: Model, copy: Transfer) -> bool:
         and target.is_live_on_exit
         and copy.node.scope is model.entry.scope
         and not any(access.effect & WRITE for access in source.accesses)
-        and all(are_disjoint(a.subset, copy.target.subset) for a in later if a.effect & WRITE)
+        and all(
+            leaves_it_needed(access)
+            for near in target.accesses_near(copy.target.subset, copy.node)
+            for access in near
+            if access.effect & WRITE
+        )
     )
 
 
@@ -126,11 +162,14 @@ def with_tried_advice(
 ) -> Report:
     """Give each decision, by its number, the first of its advice that helps."""
     before, decisions = _kept(report), list(report.decisions)
-    # Most donations help, and one run for all of them is enough to show that.
-    donations = dict.fromkeys(
-        d for each in advice.values() for a in each for d in dict(a.changes).get("donate", ())
-    )
-    all_donations = Advice("", (("donate", tuple(donations)),))
+    # Most donations and declarations help, and one run for all of a kind is enough to show that.
+    changes = [change for each in advice.values() for one in each for change in one.changes]
+    together = {
+        kind: Advice(
+            "", ((kind, tuple(dict.fromkeys(new[0] for name, new in changes if name == kind))),)
+        )
+        for kind in ("donate", "effects")
+    }
 
     @cache
     def outcome(trial: Advice) -> tuple[Totals, Counter[Hashable]] | None:
@@ -150,7 +189,7 @@ def with_tried_advice(
 
     for number, candidates in advice.items():
         for each in candidates:
-            trials = [all_donations, each] if "donate" in dict(each.changes) else [each]
+            trials = [*(together[name] for name, _ in each.changes if name in together), each]
             if not each.changes or any(helps(trial, decisions[number]) for trial in trials):
                 decisions[number] = replace(decisions[number], remedy=each.words)
                 break

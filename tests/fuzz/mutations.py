@@ -30,6 +30,7 @@ from pydps._analysis.scan import completion, read_calls, read_concurrency, recor
 from pydps._passes.bufferize import boundaries, one_shot, partial_writes
 from pydps._passes.frees import plan_frees
 from pydps._passes.lower import temporaries, to_linalg, wrapped_buffers
+from pydps._passes.place import drop_promises
 
 Mutation = Callable[[], AbstractContextManager[object]]
 
@@ -104,11 +105,13 @@ MUTATIONS: dict[str, Mutation] = {
         patch.object, waste, "can_drop_output", _is_second_output
     ),
     "iterations_have_their_own_parts": _always(workspace_plans, "_iteration_number", 0),
-    "work_lasts_until_its_wait": _always(read_concurrency, "_repeat_at", None),
+    "work_lasts_until_its_wait": _always(read_concurrency, "_last_until", None),
     "threads_of_a_team_meet": _always(read_concurrency, "_blur_shared_accesses", None),
     "token_is_our_own": _always(read_concurrency, "has_foreign_token", False),
     "dma_waits_for_all_elements": _always(waits, "_count_of", 0),
-    "distinct_objects_stay_distinct": _always(temporaries, "_stays_true", True),
+    "distinct_objects_stay_distinct": partial(
+        _in_both, scanner, drop_promises, "constrains_placement", False
+    ),
     "unknown_op_may_take_a_lock": _always(recorder, "gets_only_scalars", True),
     "wrapped_buffer_is_read_first": _always(wrapped_buffers._Uses, "snapshot_places", {}),
 }

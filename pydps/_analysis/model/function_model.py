@@ -121,6 +121,8 @@ class Model:
     tasks: set[str] = field(default_factory=set)
     # It has an op at which other threads may take their turn with the arguments.
     may_synchronize: bool = False
+    # It has ops that count as unknown when signatures are decided.
+    hides_ops_from_signatures: bool = False
     # It stores a buffer's address in memory, where any function may find it later.
     stores_buffers: bool = False
     # The placeholders that hold annotations.

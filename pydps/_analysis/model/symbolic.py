@@ -286,6 +286,9 @@ class Symbols:
     def apply(self, recipe: Recipe, operands: Sequence[Expr]) -> Expr:
         if recipe == _PRODUCT:
             return self.product(operands)
+        is_unsigned_max = recipe.name == "arith.maxui" and isinstance(recipe.type, ir.IndexType)
+        if is_unsigned_max and all(at_most(0, each) for each in operands):
+            recipe = Recipe("arith.maxsi")
         fold = _FOLDS.get(recipe.name) if recipe.type is None else None
         is_defined = fold in (min, max) or (fold and operands[1])
         if fold and is_defined and all(isinstance(operand, int) for operand in operands):

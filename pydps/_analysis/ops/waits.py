@@ -1,9 +1,8 @@
 """Finds the op in its own block that waits for a task, a GPU op or a DMA."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cmp_to_key
-from itertools import zip_longest
 
 from mlir import ir
 
@@ -40,7 +39,7 @@ def dma_waits(tag: ir.Value) -> dict[int, ir.Operation]:
     """The wait for each DMA that signals `tag`, by its address. Empty unless all are paired.
 
     A wait cannot tell whose signal it gets. So the tag must be the function's own, and each of its
-    elements must see starts and waits in turn, within one block.
+    elements must see starts and waits in turn, within one block and with no nested ones between.
     """
     maker = defining_op(tag)
     uses = [(op, n) for op, n in uses_of(tag) if op.name != "memref.dealloc"]
@@ -49,18 +48,30 @@ def dma_waits(tag: ir.Value) -> dict[int, ir.Operation]:
     turns: dict[Hashable, list[ir.Operation]] = defaultdict(list)
     for op, number in uses:
         turns[_element_of(op, number), op.block].append(op)
+    holders = {
+        (_element_of(op, n), address_of(each)): each for op, n in uses for each in _holders_of(op)
+    }
+    for (element, _), holder in holders.items():
+        turns.get((element, holder.block), []).append(holder)
     elements = {_element_of(*use) for use in uses}
     if len(elements) > 1 and not all(isinstance(n, int) for each in elements for n in each):
         return {}
     waits = {}
     for ops in turns.values():
         ops.sort(key=_IN_BLOCK_ORDER)
-        for start, wait in zip_longest(ops[::2], ops[1::2]):
+        pending = iter(ops)
+        for start in (op for op in pending if not len(op.regions)):
+            wait = next(pending, None)
             is_pair = wait is not None and start.name in DMA_STARTS and wait.name in DMA_WAITS
             if not is_pair or _count_of(start) != _count_of(wait):
                 return {}
             waits[address_of(start)] = wait
     return waits
+
+
+def _holders_of(op: ir.Operation) -> Iterator[ir.Operation]:
+    while (op := op.parent.operation).name != "func.func":
+        yield op
 
 
 def tag_number(dma: ir.Operation) -> int:

@@ -183,11 +183,10 @@ def _pack(model: Model, temporaries: list[Storage], alignment: int, depth: int) 
             start, end, *_ = lifetime_of(holder, holder.birth or holder.view.place)
         else:
             assert holder.node is not None
-            parts.append(
-                _for_each_iteration(
-                    model, holder, _pack(model, members, alignment, depth + 1), alignment
-                )
-            )
+            # There may be many small parts, so they get no more alignment than they need.
+            tight = max(_least_alignment(model, storage) for storage in members)
+            one = _pack(model, members, tight, depth + 1)
+            parts.append(_for_each_iteration(model, holder, one, tight))
             start, end = holder.node.position, holder.node.end
         items.append(Item(int(start), int(end) + 1, parts[-1].nominal_size))
     nominal = pack(items, alignment)
@@ -204,6 +203,11 @@ def _pack(model: Model, temporaries: list[Storage], alignment: int, depth: int) 
         for s, n in p.nominal_offsets.items()
     }
     return Packing(offsets, size, firsts, top, lower_bound(items))
+
+
+def _least_alignment(model: Model, storage: Storage) -> int:
+    needed = model.function.data_layout.needed_alignment(storage.view.value.type.element_type)
+    return max(needed, storage.alignment if storage.needs_alignment else 1)
 
 
 def _alone(model: Model, storage: Storage) -> Packing:

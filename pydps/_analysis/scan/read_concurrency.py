@@ -13,7 +13,7 @@ from pydps._analysis.model.reasons import Reason, Refusal
 from pydps._analysis.model.storage import Access, Kind, Storage, between
 from pydps._analysis.model.subsets import WHOLE
 from pydps._analysis.ops.effects import CERTAIN, EFFECTS, KILL, READ, USE, WRITE, concurrent_effects
-from pydps._analysis.ops.task_ends import handles_of, is_wait
+from pydps._analysis.ops.task_ends import handles_of, is_handle, is_wait
 from pydps._analysis.ops.waits import (
     DMA_STARTS,
     DMA_WAITS,
@@ -56,7 +56,8 @@ def read_concurrent_op(recorder: Recorder, node: Node) -> bool:
         read_effects(recorder, node, op, effects)
     else:
         _read_operands_and_results(recorder, node)
-    if is_meeting or is_wait(op):
+    has_waited = any(map(is_handle, op.operands)) and not handles_of(op)
+    if is_meeting or is_wait(op) or has_waited:
         recorder.meet_other_code(node, may_synchronize=False)
     if is_wait(op):
         recorder.may_stop(node)  # The work may have failed.
@@ -112,7 +113,7 @@ def complete_concurrency(model: Model) -> None:
     for team in model.teams:
         _blur_shared_accesses(model, team)
     for node, wait in model.ongoing:
-        _repeat_at(model, node, model.node_of(wait))
+        _last_until(model, node, model.node_of(wait))
 
 
 def _shared_accesses(model: Model, node: Node) -> Iterator[tuple[Storage, list[Access]]]:
@@ -141,14 +142,22 @@ def _blur_shared_accesses(model: Model, team: Node) -> None:
                 storage.capture = storage.capture or Refusal(Reason.ESCAPES, access.node)
 
 
-def _repeat_at(model: Model, node: Node, wait: Node) -> None:
-    """The op's accesses may come as late as the wait. Until then, what it wrote must last."""
+def _last_until(model: Model, node: Node, wait: Node) -> None:
+    """Have the op's accesses come again wherever its work may end. What it wrote must last too."""
+    world = model.shared.get(Kind.WORLD)
+    # It may end sooner, at a wait that is not known to be its own, and its buffers then change.
+    earlier = (
+        [access.node for access in between(world.accesses, node.end + 1, wait.position)]
+        if world
+        else []
+    )
     for storage, accesses in list(_shared_accesses(model, node)):
+        for access in accesses:
+            access.effect &= ~CERTAIN  # Work that it waits for may still use the old contents.
         repeats = dict.fromkeys(
             (access.effect & WRITE | READ, access.subset if access.node is node else WHOLE)
             for access in accesses
             if storage.kind is not Kind.ALIAS
         )
-        storage.add(
-            [Access(wait, storage.view, effect, subset, False) for effect, subset in repeats]
-        )
+        ends = dict.fromkeys([*earlier, wait])
+        storage.add([Access(end, storage.view, *each, False) for end in ends for each in repeats])

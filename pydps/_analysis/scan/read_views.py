@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from mlir import ir
 
+from pydps._analysis.model.call_graph import Function
 from pydps._analysis.model.order import Node
 from pydps._analysis.model.storage import Kind, Storage, View
 from pydps._analysis.model.subsets import WHOLE, Span, Subset, narrowed
@@ -11,7 +12,7 @@ from pydps._analysis.model.symbolic import Expr, at_most
 from pydps._analysis.ops.effects import READ, USE
 from pydps._analysis.scan.recorder import Reader, Recorder
 from pydps._mlir.layouts import Layout, kept_axes, may_overlap_itself, static
-from pydps._mlir.ops import reassociation_of, shape_of, static_window
+from pydps._mlir.ops import defining_op, reassociation_of, shape_of, static_window
 
 _MOVABLE_ALIASES = ("memref.reinterpret_cast", "memref.subview", "memref.transpose", "memref.view")
 
@@ -264,6 +265,13 @@ def _assume_alignment(recorder: Recorder, node: Node) -> None:
     view.inputs = None
     storage = recorder.operand(node, 0, USE).storage
     storage.rely_on_alignment(node, node.op.attributes["alignment"].value)
+
+
+def constrains_placement(function: Function, distinct: ir.Operation) -> bool:
+    """Whether a placement could make the promise of a `memref.distinct_objects` false."""
+    makers = [(value, defining_op(value)) for value in distinct.operands]
+    given = (m.operands[0] if m and m.name == "memref.assume_alignment" else v for v, m in makers)
+    return function.is_called or not set(given) <= set(function.arguments)
 
 
 def _distinct_objects(recorder: Recorder, node: Node) -> None:

@@ -38,6 +38,8 @@ class Reading:
 
     declared: Declared
     locate: Callable[[ir.Location], Position | None]
+    # Whether DMAs, tasks, GPU ops and a few views are read as what they are, or as unknown ops.
+    sees_through_all: bool = True
     # Caches. The last is by the address of a linalg op, so it lasts only while none is erased.
     layout_of: Callable[[ir.Type], Layout | None] = field(default_factory=lambda: cache(Layout.of))
     shape_of: Callable[[ir.Type], tuple[int, ...]] = field(

@@ -34,7 +34,7 @@ from pydps._analysis.scan.read_concurrency import read_concurrent_op
 from pydps._analysis.scan.read_effects import read_effects
 from pydps._analysis.scan.read_linalg import read_copy, read_structured
 from pydps._analysis.scan.read_loops import read_inductions
-from pydps._analysis.scan.read_views import VIEW_READERS
+from pydps._analysis.scan.read_views import VIEW_READERS, constrains_placement
 from pydps._analysis.scan.recorder import Reader, Reading, Recorder
 from pydps._errors import Error
 from pydps._graphs import in_running_order
@@ -61,6 +61,8 @@ _READERS: dict[str, Reader] = {
     "memref.copy": read_copy,
 }
 _CONCURRENT = (*CONCURRENT_OPS, *DMA_WAITS)
+# The calling convention counts a buffer that one of these gets as captured.
+_HIDDEN_FROM_SIGNATURES = (*_CONCURRENT, "memref.distinct_objects", "vector.type_cast")
 _STRUCTURED = CHOICES | COUNTED_LOOPS | PARALLEL_LOOPS | {"scf.while"}
 
 
@@ -198,6 +200,8 @@ class _Scanner(Recorder):
         """Record one op. For an op with regions, returns the reading of those, yet to be run."""
         op = node.op
         name = op.name
+        if name.startswith(_HIDDEN_FROM_SIGNATURES) and not self._may_see_through(op):
+            return self._read_unknown(node)
         if reader := _READERS.get(name):
             reader(self, node)
             if name == "memref.alloc" and PLACED not in op.attributes:
@@ -218,13 +222,25 @@ class _Scanner(Recorder):
                     if blocks_of(op)
                     else None
                 )
-            self.unknown_op(node)
-            self.model.stores_buffers |= name == "linalg.yield"
-            if may_outlive_its_function(op):
-                self.model.tasks.add(name)
-            if blocks_of(op):
-                return self._read_regions(node, is_opaque=True)
+            return self._read_unknown(node)
         return None
+
+    def _may_see_through(self, op: ir.Operation) -> bool:
+        if op.name in self.reading.declared.ops:
+            return True
+        self.model.hides_ops_from_signatures = True
+        is_promise = op.name == "memref.distinct_objects"
+        return self.reading.sees_through_all and not (
+            is_promise and constrains_placement(self.model.function, op)
+        )
+
+    def _read_unknown(self, node: Node) -> Nested[None] | None:
+        op = node.op
+        self.unknown_op(node)
+        self.model.stores_buffers |= op.name == "linalg.yield"
+        if may_outlive_its_function(op):
+            self.model.tasks.add(op.name)
+        return self._read_regions(node, is_opaque=True) if blocks_of(op) else None
 
     def _structure_of(self, node: Node) -> Structure | None:
         op, known = node.op, self.reading.structures

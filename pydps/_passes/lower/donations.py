@@ -49,7 +49,8 @@ def _is_marked(argument: Parameter) -> bool:
 def _follow_marks(
     run: Run, function: Function, marked: Mapping[int, Parameter], taken: dict[int, int]
 ) -> None:
-    aliased = {n: each.tags[_ALIASED].value for n, each in marked.items() if _ALIASED in each.tags}
+    tags = {number: each.tags.get(_ALIASED) for number, each in marked.items()}
+    aliased = {number: tag.value for number, tag in tags.items() if isinstance(tag, ir.IntegerAttr)}
     for number, result in aliased.items():
         taken |= _donated(run, function, Donation(function.name, number, result), taken)
     signature, spare = function.signature, {}

@@ -4,7 +4,6 @@ from math import prod
 
 from mlir import ir
 
-from pydps._analysis.model.call_graph import Function
 from pydps._analysis.ops.marks import ALLOCATIONS
 from pydps._graphs import post_order
 from pydps._mlir.building import Builder, replace_op
@@ -19,28 +18,12 @@ def respell_temporaries(run: Run) -> bool:
     has_changed = False
     for function in run.program.defined:
         ops = run.program.ops_of(function)
-        found = [op for op in ops if op.name in _RESPELLINGS and not _stays_true(function, op)]
+        found = [op for op in ops if op.name in _RESPELLINGS]
         for op in found:
             _RESPELLINGS[op.name](op)
         has_changed |= free_affine_operands_of_buffers(nested_ops(function.op) if found else ops)
         has_changed |= bool(found)
     return has_changed
-
-
-def _stays_true(function: Function, op: ir.Operation) -> bool:
-    """Whether `op` calls only buffers distinct that come from outside the module."""
-    if op.name != "memref.distinct_objects" or function.is_called:
-        return False
-    makers = [(value, defining_op(value)) for value in op.operands]
-    given = (m.operands[0] if m and m.name == "memref.assume_alignment" else v for v, m in makers)
-    return set(given) <= set(function.arguments)
-
-
-def _drop_promise(distinct: ir.Operation) -> None:
-    """Without its promise the program means the same, and its buffers are free to share bytes."""
-    for result, operand in zip(distinct.results, distinct.operands, strict=True):
-        result.replace_all_uses_with(operand)
-    distinct.erase()
 
 
 def _split_clone(clone: ir.Operation) -> None:
@@ -109,6 +92,5 @@ _INDEXING_OPS = (
 )  # fmt: skip
 _RESPELLINGS = {
     "bufferization.clone": _split_clone,
-    "memref.distinct_objects": _drop_promise,
     "memref.view": _type_bytes,
 }

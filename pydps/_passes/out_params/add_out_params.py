@@ -56,6 +56,11 @@ from pydps._passes.run import Changed, Run
 
 
 def add_out_params(run: Run) -> Changed:
+    with run.program.as_the_convention_sees_it():
+        return _add_out_params(run)
+
+
+def _add_out_params(run: Run) -> Changed:
     models, marker = run.program.models, Marker()
     plans = decide_results(models)
     for function, plan in plans.items():

@@ -54,3 +54,34 @@ func.func @marked(%a: tensor<4xf32> {jax.buffer_donor = true}) -> tensor<4xf32> 
   %r = arith.addf %a, %a : tensor<4xf32>
   return %r : tensor<4xf32>
 }
+
+// -----
+
+// No declaration would let %t and %a share their bytes.
+// CHECK: [escapes]
+// CHECK-NOT: --effects
+// CHECK: what would help: use the buffer only while
+func.func private @inspect(memref<4xf32>)
+func.func @effects_do_not_help(%a: memref<4xf32>, %out: memref<4xf32>, %m: memref<4x4xf32>, %x: f32, %i: index) {
+  %t = memref.alloc() : memref<4xf32>
+  memref.copy %a, %t : memref<4xf32> to memref<4xf32>
+  memref.store %x, %t[%i] : memref<4xf32>
+  call @inspect(%t) : (memref<4xf32>) -> ()
+  linalg.matvec ins(%m, %t : memref<4x4xf32>, memref<4xf32>) outs(%out : memref<4xf32>)
+  linalg.matvec ins(%m, %a : memref<4x4xf32>, memref<4xf32>) outs(%out : memref<4xf32>)
+  return
+}
+
+// -----
+
+// The second copy is needless, although pydps does not see that.
+// CHECK: [no-temporary]
+// CHECK-NOT: nothing can
+!half = memref<2xf32, strided<[1]>>
+func.func @copied_twice(%a: memref<4xf32>, %out: memref<4xf32>) {
+  %from = memref.subview %a[0] [2] [1] : memref<4xf32> to !half
+  %to = memref.subview %out[0] [2] [1] : memref<4xf32> to !half
+  memref.copy %a, %out : memref<4xf32> to memref<4xf32>
+  memref.copy %from, %to : !half to !half
+  return
+}

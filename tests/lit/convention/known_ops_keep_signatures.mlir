@@ -1,0 +1,49 @@
+// RUN: pydps-opt %s --split-input-file -o %t
+// RUN: FileCheck %s --input-file=%t
+// RUN: pydps-opt %t --split-input-file | diff - %t
+
+// The task captures the buffer, and the caller could tell it from a copy.
+// CHECK: func.func private @g(%arg0: memref<4xf32>) -> memref<4xf32>
+func.func private @g(%arg0: memref<4xf32>) -> memref<4xf32> {
+  %alloc = memref.alloc() : memref<4xf32>
+  %token = async.execute {
+    linalg.add ins(%arg0, %arg0 : memref<4xf32>, memref<4xf32>) outs(%alloc : memref<4xf32>)
+    async.yield
+  }
+  async.await %token : !async.token
+  return %alloc : memref<4xf32>
+}
+func.func @awaited(%arg0: memref<4xf32>) -> memref<4xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %cst = arith.constant 1.000000e+00 : f32
+  %0 = call @g(%arg0) : (memref<4xf32>) -> memref<4xf32>
+  memref.store %cst, %0[%c0] : memref<4xf32>
+  memref.store %cst, %arg0[%c1] : memref<4xf32>
+  return %0 : memref<4xf32>
+}
+
+// -----
+
+// CHECK: func.func @sized_through_a_promise({{.*}}) -> memref<?xf32>
+func.func @sized_through_a_promise(%arg0: memref<?xf32>, %arg1: memref<?xf32>) -> memref<?xf32> {
+  %c0 = arith.constant 0 : index
+  %0:2 = memref.distinct_objects %arg0, %arg1 : memref<?xf32>, memref<?xf32>
+  %dim = memref.dim %0#0, %c0 : memref<?xf32>
+  %alloc = memref.alloc(%dim) : memref<?xf32>
+  linalg.add ins(%0#0, %0#0 : memref<?xf32>, memref<?xf32>) outs(%alloc : memref<?xf32>)
+  return %alloc : memref<?xf32>
+}
+
+// -----
+
+// CHECK: func.func @returned_through_a_promise({{.*}} {pydps.result = 0 : i64})
+func.func private @g(%arg0: memref<4xf32>, %arg1: memref<4xf32>) -> memref<4xf32> {
+  %0:2 = memref.distinct_objects %arg0, %arg1 : memref<4xf32>, memref<4xf32>
+  linalg.add ins(%0#1, %0#1 : memref<4xf32>, memref<4xf32>) outs(%0#0 : memref<4xf32>)
+  return %0#0 : memref<4xf32>
+}
+func.func @returned_through_a_promise(%arg0: memref<4xf32>, %arg1: memref<4xf32>) -> memref<4xf32> {
+  %0 = call @g(%arg0, %arg1) : (memref<4xf32>, memref<4xf32>) -> memref<4xf32>
+  return %0 : memref<4xf32>
+}
