@@ -49,7 +49,7 @@ def test_the_analysis_never_changes_the_ir(program):
             decide_results(models)
             for model in models.values():
                 plan_workspaces(model, run.options)
-                list(find_copy_nests(model))
+                list(find_copy_nests(model, run.options))
                 for storage in model.temporaries():
                     tiles_of(model, storage, run.options)
                 plan_joins(model, run.options)

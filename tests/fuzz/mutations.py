@@ -97,9 +97,11 @@ MUTATIONS: dict[str, Mutation] = {
     "tile_takes_a_plain_buffer": _always(tiles, "_takes_a_plain_buffer", True),
     "copy_nest_is_rectangular": _always(copy_nests, "_is_rectangular", True),
     "copy_nest_keeps_the_order": _always(copy_nests, "_walk_alike", True),
+    "copy_nest_stands_alone": _always(copy_nests, "_risk_from_other_work", Overlap.NEVER),
+    "copy_nest_has_no_gaps": partial(patch.object, copy_nests, "pairwise", lambda _: ()),
     "extent_is_the_same_throughout": _always(interference, "is_the_same_throughout", True),
     "carried_size_never_grows": _always(join_bounds, "_never_grows", True),
-    "carried_buffer_takes_a_corner": _always(join_bounds, "_takes_a_corner", True),
+    "carried_buffer_takes_a_corner": _always(join_bounds, "_takes", True),
     "relayed_source_is_unchanged": _always(waste, "_risk_of_skipping", Overlap.NEVER),
     "dropped_output_feeds_nothing": partial(
         patch.object, waste, "can_drop_output", _is_second_output

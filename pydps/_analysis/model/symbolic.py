@@ -170,25 +170,6 @@ _ALWAYS_SENSIBLE = {
 }  # fmt: skip
 
 
-def upper_bound(expr: Expr, is_usable: Callable[[Expr], bool], fuel: int = 6) -> Expr | None:
-    """`expr`, or else a bound of it that is usable: 4 for `min(4, n - i)`, say."""
-    if is_usable(expr) or isinstance(expr, int):
-        return expr
-    atom, coefficient = next(term for term in reversed(expr.terms) if not is_usable(term[0].expr))
-    if fuel and coefficient > 0 and atom.recipe == Recipe("arith.maxsi"):
-        cases = (expr + (operand - atom.expr) * coefficient for operand in atom.operands)
-        left, right = (upper_bound(case, is_usable, fuel - 1) for case in cases)
-        if left is None or right is None:
-            return None
-        return left if at_most(right, left) else right if at_most(left, right) else None
-    bounds = (atom.upper if coefficient > 0 else atom.lower) if fuel else ()
-    traded = (expr + (bound - atom.expr) * coefficient for bound in bounds)
-    found = [
-        bound for each in traded if (bound := upper_bound(each, is_usable, fuel - 1)) is not None
-    ]
-    return min(found, key=lambda bound: not isinstance(bound, int), default=None)
-
-
 def mapped(expr: Expr, replace: Callable[[Atom], Expr]) -> Expr:
     if isinstance(expr, int):
         return expr
@@ -238,12 +219,6 @@ _PRODUCT = Recipe("arith.muli")
 _MAX_FACTORS = 16
 
 
-def _is_quotient(recipe: Recipe) -> bool:
-    verb = recipe.name.removeprefix("arith.")
-    is_index = recipe.type is None or isinstance(recipe.type, ir.IndexType)
-    return is_index and verb in _DIVISIONS and not verb.startswith("rem")
-
-
 def estimate(expr: Expr, unknown: int) -> int:
     """The value of `expr` if every SSA value and every size in it were `unknown`."""
 
@@ -286,9 +261,6 @@ class Symbols:
     def apply(self, recipe: Recipe, operands: Sequence[Expr]) -> Expr:
         if recipe == _PRODUCT:
             return self.product(operands)
-        is_unsigned_max = recipe.name == "arith.maxui" and isinstance(recipe.type, ir.IndexType)
-        if is_unsigned_max and all(at_most(0, each) for each in operands):
-            recipe = Recipe("arith.maxsi")
         fold = _FOLDS.get(recipe.name) if recipe.type is None else None
         is_defined = fold in (min, max) or (fold and operands[1])
         if fold and is_defined and all(isinstance(operand, int) for operand in operands):
@@ -300,14 +272,10 @@ class Symbols:
         atom = self._intern(recipe=recipe, operands=tuple(operands))
         if fold is min:
             atom.upper = atom.operands
-            atom.lower = (0,) if all(at_most(0, each) for each in operands) else ()
         elif fold is max:
             atom.lower = atom.operands
-        elif recipe.name == "arith.minui" and isinstance(recipe.type, ir.IndexType):
-            atom.upper = tuple(each for each in operands if at_most(0, each))
-            atom.lower = (0,) if atom.upper else ()
-        elif _is_quotient(recipe) and at_most(0, operands[0]) and at_most(1, operands[1]):
-            atom.lower, atom.upper = (0,), atom.operands[:1]
+        elif fold and at_most(0, operands[0]) and at_most(1, operands[1]):
+            atom.lower = (0,)
         return atom.expr
 
     def unless_wrapping(self, expr: Expr) -> Expr:

@@ -1,24 +1,34 @@
 """Finds how large the buffers at a join can get, where their sizes differ from edge to edge."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
+from pydps._analysis.model.bounds import choices_of_maximum, upper_bound
 from pydps._analysis.model.function_model import BufferJoin, Model
 from pydps._analysis.model.storage import View
-from pydps._analysis.model.symbolic import (
-    Expr,
-    Recipe,
-    at_most,
-    atoms_of,
-    may_trap,
-    sole_atom,
-    upper_bound,
-)
+from pydps._analysis.model.symbolic import Expr, at_most, atoms_of, may_trap, sole_atom
 from pydps._analysis.placement.view_paths import retyping
 from pydps._graphs import post_order
 from pydps._mlir.layouts import Layout
 
 
-def bounds_of(model: Model, joins: list[BufferJoin]) -> dict[BufferJoin, list[Expr]]:
+class Bound(NamedTuple):
+    shape: list[Expr]
+    # Smaller contents lie at the start without gaps, not in a corner where each keeps its place.
+    is_packed: bool
+
+    def layout_for(self, view: View) -> Layout:
+        assert view.layout is not None
+        if self.is_packed:
+            return Layout.identity(view.layout.shape)
+        rank = len(self.shape)
+        return self.layout.sliced([0] * rank, view.layout.shape, [1] * rank, range(rank))
+
+    @property
+    def layout(self) -> Layout:
+        return Layout.identity([size if isinstance(size, int) else None for size in self.shape])
+
+
+def bounds_of(model: Model, joins: list[BufferJoin]) -> dict[BufferJoin, Bound]:
     """For each join, a shape in terms of the arguments that holds all its buffers; or nothing.
 
     The joins may pass buffers to each other. By induction, a size stays within the bound if it is
@@ -29,23 +39,17 @@ def bounds_of(model: Model, joins: list[BufferJoin]) -> dict[BufferJoin, list[Ex
         return {}
     bound = [_bound_along(model, joins, axis) for axis in range(len(views[0].shape))]
     shape = [size for size in bound if size is not None]
-    if len(shape) < len(bound) or not all(_takes_a_corner(view, shape) for view in views):
-        return {}
-    return dict.fromkeys(joins, shape)
+    candidates = [
+        Bound(shape, is_packed) for is_packed in (False, True) if len(shape) == len(bound)
+    ]
+    fitting = (each for each in candidates if all(_takes(v, each.layout_for(v)) for v in views))
+    return dict.fromkeys(joins, found) if (found := next(fitting, None)) else {}
 
 
-def corner_layout(view: View, bound: list[Expr]) -> Layout:
-    """The layout of the first elements along each axis of a buffer of the shape `bound`."""
+def _takes(view: View, layout: Layout) -> bool:
     assert view.layout is not None
-    rank, whole = len(bound), Layout.identity([n if isinstance(n, int) else None for n in bound])
-    return whole.sliced([0] * rank, view.layout.shape, [1] * rank, range(rank))
-
-
-def _takes_a_corner(view: View, bound: list[Expr]) -> bool:
-    layout = corner_layout(view, bound)
-    assert view.layout is not None
-    is_dense = layout.implies(view.layout)
-    return is_dense or not (view.storage.needs_identity or retyping(view, layout).blocker)
+    is_implied = layout.implies(view.layout)
+    return is_implied or not (view.storage.needs_identity or retyping(view, layout).blocker)
 
 
 def _bound_along(model: Model, joins: list[BufferJoin], axis: int) -> Expr | None:
@@ -60,8 +64,8 @@ def _bound_along(model: Model, joins: list[BufferJoin], axis: int) -> Expr | Non
 
     limits = []
     sizes = [edge.view.shape[axis] for join in joins for edge in join.incoming]
-    for size in post_order(sizes, _candidates_of):
-        if _candidates_of(size):
+    for size in post_order(sizes, choices_of_maximum):
+        if choices_of_maximum(size):
             continue
         limit = upper_bound(size, is_usable)
         if limit is not None and is_given(limit):
@@ -69,12 +73,6 @@ def _bound_along(model: Model, joins: list[BufferJoin], axis: int) -> Expr | Non
         elif limit is None or not _never_grows(limit, received):
             return None
     return model.indices.extreme("maxsi", [0, *limits]) if limits else None
-
-
-def _candidates_of(size: Expr) -> Sequence[Expr]:
-    """The operands of a maximum, which is within any bound that holds for each of them."""
-    atom = sole_atom(size)
-    return atom.operands if atom and atom.recipe == Recipe("arith.maxsi") else ()
 
 
 def _is_open(view: View, axis: int) -> bool:

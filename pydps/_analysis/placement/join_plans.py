@@ -20,10 +20,10 @@ from pydps._analysis.model.reasons import Reason
 from pydps._analysis.model.storage import Access, Input, Kind, Storage, View
 from pydps._analysis.model.subsets import WHOLE
 from pydps._analysis.model.summaries import Overlap
-from pydps._analysis.model.symbolic import Expr, at_most, leaves_of
+from pydps._analysis.model.symbolic import at_most, leaves_of
 from pydps._analysis.ops.annotations import GETS_BUFFERS, REFERENCE, annotation_on, needs_free
 from pydps._analysis.ops.effects import FREE, READ, WRITE
-from pydps._analysis.placement.join_bounds import bounds_of
+from pydps._analysis.placement.join_bounds import Bound, bounds_of
 from pydps._analysis.placement.motion import Motion
 from pydps._analysis.placement.proposal import is_whole_temporary
 from pydps._analysis.queries.dependence import operand_obstacle
@@ -43,7 +43,7 @@ class JoinPlan:
     trivial: list[tuple[BufferJoin, View | None]] = field(default_factory=list)
     shared: list[BufferJoin] = field(default_factory=list)
     # For those among them whose sizes vary, the shape that holds whatever they are given.
-    bounds: dict[BufferJoin, list[Expr]] = field(default_factory=dict)
+    bounds: dict[BufferJoin, Bound] = field(default_factory=dict)
     owners: list[BufferJoin] = field(default_factory=list)
     # Frees that go through a join, and the buffers that get frees of their own instead.
     frees: list[Node] = field(default_factory=list)
@@ -216,7 +216,7 @@ class _AliasSet:
         if is_clean:
             self._take_over_frees()
 
-    def _bounds(self) -> dict[BufferJoin, list[Expr]]:
+    def _bounds(self) -> dict[BufferJoin, Bound]:
         """Empty unless there is a workspace, and each join either has fixed sizes or a bound."""
         # The size of a result may yet turn out to follow from the arguments. A bound would hide it.
         returns_buffer = any(is_buffer(result.type) for result in self._model.signature.results)

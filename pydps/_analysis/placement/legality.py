@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pydps._analysis.model.order import Node
 from pydps._analysis.model.reasons import Reason, Refusal
 from pydps._analysis.model.storage import Access, Kind
-from pydps._analysis.model.subsets import WHOLE, are_same
+from pydps._analysis.model.subsets import WHOLE, are_same, covers
 from pydps._analysis.ops.annotations import NEW_OUT_PARAM
-from pydps._analysis.ops.effects import READ, WRITE
+from pydps._analysis.ops.effects import READ, USE, WRITE
 from pydps._analysis.placement.initializers import with_initializers_first
 from pydps._analysis.placement.proposal import Proposal
 from pydps._analysis.queries.dependence import hoisting_obstacle
@@ -115,7 +115,7 @@ def _is_other_write(proposal: Proposal, access: Access) -> bool:
 @on_the_buffers
 def home_fits_on_every_path(proposal: Proposal) -> Refusal | None:
     """The sizes agree wherever the temporary is used. A copy proves that only where it runs."""
-    model, node = proposal.context.model, proposal.own.node
+    model, node = proposal.context.model, _proof_of_fit(proposal)
     is_straight = proposal.birth.scope is node.scope
     if is_straight and not model.stop_between(proposal.birth.position, node.position):
         return None
@@ -131,6 +131,18 @@ def home_fits_on_every_path(proposal: Proposal) -> Refusal | None:
     if is_made_early and not runs_whenever(model, node, birth):
         return Refusal(Reason.CONDITIONAL, birth)
     return None
+
+
+def _proof_of_fit(proposal: Proposal) -> Node:
+    """The op that gave the idea, or loops around it that write all of a view of the same shape."""
+    own, other = proposal.own, proposal.other
+    kills = proposal.home.kills if own.effect == USE and own.view.shape == other.view.shape else ()
+    whole = (
+        kill.node
+        for kill in kills
+        if kill.node.contains(own.node) and covers(kill.subset, other.subset)
+    )
+    return min(whole, key=lambda node: node.position, default=own.node)
 
 
 @on_the_buffers

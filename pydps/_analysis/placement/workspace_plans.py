@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mlir import ir
 
+from pydps._analysis.model.bounds import upper_bound
 from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.order import Construct, Node, enclosing_scopes
 from pydps._analysis.model.reasons import Reason, Refusal
@@ -19,7 +20,6 @@ from pydps._analysis.model.symbolic import (
     estimate,
     leaves_of,
     may_trap,
-    upper_bound,
 )
 from pydps._analysis.queries.guards import runs_whenever
 from pydps._analysis.queries.lifetimes import NOMINAL_SIZE, lifetime_of

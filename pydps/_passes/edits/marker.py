@@ -104,7 +104,7 @@ class Marker:
         op.erase()
 
     def erase(self, op: ir.Operation) -> None:
-        """Erase an op without results, and have the next sweep look at all that it used."""
+        """Erase an op whose results are unused. The next sweep looks at all that it used."""
         ops = nested_ops(op)
         inner = [
             v

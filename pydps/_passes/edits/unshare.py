@@ -13,7 +13,11 @@ from pydps._analysis.ops.tensor_values import ancestor_in, data_uses, is_empty_t
 from pydps._mlir.ops import address_of, block_of, is_tensor, nested_ops
 from pydps._passes.edits.marker import erase_unused, is_pure
 
-_PARTS_OF_A_FILL = {
+_SPREADING = {
+    "arith.constant", "ub.poison", "vector.broadcast", "vector.constant_mask", "vector.create_mask",
+    "vector.shape_cast",
+}  # fmt: skip
+_WRITING = {
     "linalg.fill", "scf.for", "scf.forall", "scf.forall.in_parallel", "scf.if", "tensor.cast",
     "tensor.extract_slice", "tensor.insert", "tensor.insert_slice", "tensor.parallel_insert_slice",
     "vector.transfer_write",
@@ -47,10 +51,20 @@ def _is_fill(op: ir.Operation) -> bool:
     if index is None or not is_empty_tensor(op.operands[index]):
         return False
     return op.name == "linalg.fill" or all(
-        (part.name in _PARTS_OF_A_FILL or only_computes(part))
+        _is_part_of_a_fill(part)
         and all(_is_empty_or_inside(op, each) for each in part.operands if is_tensor(each.type))
         for part in nested_ops(op)
     )
+
+
+def _is_part_of_a_fill(op: ir.Operation) -> bool:
+    """It may work out where to write, but not what: that could be costly to repeat."""
+    if op.name in _SPREADING:
+        return True
+    types = [result.type for result in op.results]
+    if op.name in _WRITING:
+        return all(map(is_tensor, types))
+    return only_computes(op) and all(str(each) in ("index", "i1") for each in types)
 
 
 def _is_empty_or_inside(op: ir.Operation, tensor: ir.Value) -> bool:

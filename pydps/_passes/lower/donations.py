@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import chain, product
 
 from mlir import ir
 
 from pydps._analysis.model.call_graph import Function
+from pydps._analysis.ops.chains import chain_start
 from pydps._analysis.program import Program
 from pydps._convention import RESULT, SIZE_SUFFIXES, WRITABLE, Parameter
 from pydps._errors import Error
@@ -54,16 +56,24 @@ def _follow_marks(
     for number, result in aliased.items():
         taken |= _donated(run, function, Donation(function.name, number, result), taken)
     signature, spare = function.signature, {}
-    for number in () if function.has_fixed_signature else sorted(marked.keys() - aliased.keys()):
-        donor = marked[number]
-        # As in XLA, a donor gets the first free result that is sure to have its size.
-        is_static = isinstance(donor.type, ir.ShapedType) and donor.type.has_static_shape
-        free = (n for n in range(len(signature.results)) if is_static and n not in taken)
-        result = next((n for n in free if _can_hold(donor.type, signature.results[n].type)), None)
-        if result is not None:
-            taken[result] = number
-        elif is_tensor(donor.type):
-            spare[number] = donor.tagged({WRITABLE: ir.BoolAttr.get(True)})
+    donors = [] if function.has_fixed_signature else sorted(marked.keys() - aliased.keys())
+    arguments = {argument: number for number, argument in enumerate(function.arguments)}
+    returned = function.returns[0].operands if donors and function.returns else []
+    updates = [(arguments.get(chain_start(value), -1), n) for n, value in enumerate(returned)]
+    # A donor gets a result that is an update of it, or else the first that has its static type.
+    for number, result in chain(updates, product(donors, range(len(signature.results)))):
+        if (
+            result not in taken
+            and number is not None
+            and number in donors
+            and number not in taken.values()
+        ):
+            type_ = marked[number].type
+            if _can_hold(type_, signature.results[result].type) and type_.has_static_shape:
+                taken[result] = number
+    for number in set(donors) - set(taken.values()):
+        if is_tensor(marked[number].type):
+            spare[number] = marked[number].tagged({WRITABLE: ir.BoolAttr.get(True)})
     write_signature(function.op, signature.with_changes(spare))
 
 

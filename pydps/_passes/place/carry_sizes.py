@@ -7,15 +7,15 @@ scf.for iter_args(%t = %first)    =>    scf.for iter_args(%n = the size of %firs
 """
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from mlir import ir
 
 from pydps._analysis.model.function_model import BufferJoin
 from pydps._analysis.model.storage import View
-from pydps._analysis.model.symbolic import Expr
 from pydps._analysis.ops.tensor_values import dynamic_dims
-from pydps._analysis.placement.join_bounds import corner_layout
+from pydps._analysis.placement.join_bounds import Bound
 from pydps._analysis.placement.join_plans import shared_buffer_place
 from pydps._mlir.building import Builder, after_definition, replace_op
 from pydps._mlir.layouts import Layout, window_attributes
@@ -25,19 +25,32 @@ from pydps._passes.edits.new_buffers import buffer_for_join, substitute
 
 
 class Corners(NamedTuple):
-    """A buffer of the shape `bound`, whose first elements along each axis hold a join's value."""
+    """A buffer of the bound's shape, a part of which holds a join's value in that layout."""
 
     buffer: ir.Value
-    bound: list[Expr]
+    bound: Bound
     layout: Layout
 
     def at(self, builder: Builder, dynamic_sizes: Sequence[ir.Value]) -> ir.Value:
-        rank, type_ = len(self.bound), self.layout.as_type(self.buffer.type)
-        window = window_attributes([0] * rank, self.layout.shape, [1] * rank)
-        return builder.value("memref.subview", [self.buffer, *dynamic_sizes], type_, **window)
+        shape, type_ = self.layout.shape, self.layout.as_type(self.buffer.type)
+        if not self.bound.is_packed:
+            window = window_attributes([0] * len(shape), shape, [1] * len(shape))
+            return builder.value("memref.subview", [self.buffer, *dynamic_sizes], type_, **window)
+        given = iter(dynamic_sizes)
+        sizes = [next(given) if size is None else builder.index(size) for size in shape]
+        strides = [
+            reduce(lambda a, b: builder.value("arith.muli", [a, b], a.type), sizes[axis + 1 :])
+            for axis, stride in enumerate(self.layout.strides)
+            if stride is None
+        ]
+        operands, window = (
+            [self.buffer, *dynamic_sizes, *strides],
+            window_attributes([0], shape, self.layout.strides),
+        )
+        return builder.value("memref.reinterpret_cast", operands, type_, **window)
 
 
-def new_corners(bounds: Mapping[BufferJoin, list[Expr]]) -> dict[BufferJoin, Corners]:
+def new_corners(bounds: Mapping[BufferJoin, Bound]) -> dict[BufferJoin, Corners]:
     corners: dict[BufferJoin, Corners] = {}
     for join, bound in bounds.items():
         view, place = join.views[0], shared_buffer_place(join)
@@ -48,10 +61,9 @@ def new_corners(bounds: Mapping[BufferJoin, list[Expr]]) -> dict[BufferJoin, Cor
             corners[join] = corners[head]
             continue
         builder = Builder.before(place.op)
-        whole = Layout.identity([n if isinstance(n, int) else None for n in bound])
-        sizes = Emitter(builder).values(size for size in bound if not isinstance(size, int))
-        buffer = buffer_for_join(builder, view, whole.as_type(view.value.type), sizes)
-        corners[join] = Corners(buffer, bound, corner_layout(view, bound))
+        sizes = Emitter(builder).values(size for size in bound.shape if not isinstance(size, int))
+        buffer = buffer_for_join(builder, view, bound.layout.as_type(view.value.type), sizes)
+        corners[join] = Corners(buffer, bound, bound.layout_for(view))
     return corners
 
 
@@ -90,8 +102,8 @@ def _receive_sizes(marker: Marker, view: View, home: Corners, bundle_type: ir.Ty
             position = ir.DenseI64ArrayAttr.get([number])
             size = builder.value("vector.extract", [size], index, static_position=position)
         # This changes no size, but later scans see the bound without an induction of their own.
-        size = builder.value("arith.maxsi", [size, builder.index(0)], index)
-        sizes.append(builder.value("arith.minsi", [size, emitter.value(home.bound[axis])], index))
+        size = builder.value("arith.minsi", [size, emitter.value(home.bound.shape[axis])], index)
+        sizes.append(builder.value("arith.maxsi", [size, builder.index(0)], index))
     has_succeeded = substitute(marker, builder, view, home.at(builder, sizes))
     assert has_succeeded
     view.value.set_type(bundle_type)

@@ -1,19 +1,23 @@
-"""Spells a nest of loops that only copies as a copy, if copy removal will then take that out.
+"""Spells what a nest of loops only copies as a copy, if copy removal will then take that out.
 
 Any other nest stays as it is, since its author may have a back end for loops alone.
 """
+
+from itertools import chain
 
 from mlir import ir
 
 from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.subsets import Span
+from pydps._analysis.ops.effects import only_computes
 from pydps._analysis.ops.marks import DEAD
 from pydps._analysis.placement.copy_nests import CopyNest, Window, find_copy_nests
 from pydps._analysis.placement.decide import decide
 from pydps._analysis.placement.splits import splits_that_help
+from pydps._analysis.placement.waste import find_waste
 from pydps._mlir.building import Builder
 from pydps._mlir.layouts import window_attributes
-from pydps._mlir.ops import address_of
+from pydps._mlir.ops import address_of, body, ops_in
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.emitter import Emitter
 from pydps._passes.edits.marker import Marker
@@ -21,8 +25,10 @@ from pydps._passes.run import Changed, Run
 
 
 def respell_copy_nests(run: Run) -> Changed:
-    models = [plan.context.model for plan in run.settled_plans]
-    found = [(model, nests) for model in models if (nests := list(find_copy_nests(model)))]
+    models = run.program.models.values()
+    found = [
+        (model, nests) for model in models if (nests := list(find_copy_nests(model, run.options)))
+    ]
     changed = [model.function for model, nests in found if _respell(run, model, nests)]
     if found:
         run.program.forget_models(())  # The trial has left symbols for values that are gone.
@@ -30,27 +36,45 @@ def respell_copy_nests(run: Run) -> Changed:
 
 
 def _respell(run: Run, model: Model, nests: list[CopyNest]) -> bool:
-    """Put a copy beside each nest, see whether it would stay, and erase the one or the other."""
+    """Put a copy before each nest, see whether it would stay, and erase the one or the other."""
     copies = []
-    for loop, source, target in nests:
-        builder = Builder.before(annotate(loop.op, DEAD))
-        copies.append(builder.copy(_view_of(builder, source), _view_of(builder, target)))
+    for nest in nests:
+        builder = Builder.before(nest.loops[0].op)
+        copies.append(builder.copy(_view_of(builder, nest.source), _view_of(builder, nest.target)))
+    moves = [annotate(node.op, DEAD) for nest in nests for node in (nest.load, nest.store)]
+    kept = _copies_that_would_stay(run, model)
+    for op in moves:
+        del op.attributes[DEAD]
+    marker, going = Marker(), []
+    for nest, copy in zip(nests, copies, strict=True):
+        is_kept = address_of(copy) in kept
+        if not is_kept:
+            going.append(nest)
+            run.journal.note_assumption(model.function, nest.store if nest.risk else None)
+        for op in [copy] if is_kept else [nest.store.op, nest.load.op]:
+            marker.erase(op)
+    loops = {loop for nest in going for loop in nest.loops}
+    for loop in sorted(loops, key=lambda loop: -loop.position):
+        if not len(loop.op.results) and all(map(only_computes, ops_in(body(loop.op))[:-1])):
+            marker.erase(loop.op)
+    marker.sweep()
+    return bool(going)
+
+
+def _copies_that_would_stay(run: Run, model: Model) -> set[int]:
     trial = run.program.scan(model.function)
     trial.overlaps, trial.repeating = model.overlaps, model.repeating
     plan = decide(trial, run.options)
-    going_later = {} if plan.changes_anything else splits_that_help(plan)
-    kept = {copy.node.address for copy, _ in plan.kept if copy.node not in going_later}
-    stays = [address_of(copy) in kept for copy in copies]
-    marker = Marker()
-    for nest, copy, is_kept in zip(nests, copies, stays, strict=True):
-        del nest.loop.op.attributes[DEAD]
-        marker.erase(copy if is_kept else nest.loop.op)
-    marker.sweep()
-    return not all(stays)
+    kept = {copy.node for copy, _ in plan.kept}
+    if not plan.changes_anything:
+        waste = find_waste(plan)
+        kept -= {copy.node for copy in chain(waste.gone_copies, *waste.relays)}
+        kept -= splits_that_help(plan).keys()
+    return {node.address for node in kept}
 
 
 def _view_of(builder: Builder, window: Window) -> ir.Value:
-    view, box = window
+    view, box, _ = window
     if box == [Span(0, size) for size in view.shape] and 1 not in view.shape:
         return view.value
     assert view.layout is not None

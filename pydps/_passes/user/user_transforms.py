@@ -42,5 +42,5 @@ def _apply_file(run: Run, file: Source) -> None:
 
     *steps, end = ops_in(body(entry))
     rebuild(end, [], [])  # What it yields is of no use, and would keep the steps from being erased.
-    rehearse(apply, steps, file, _ADVICE)
+    rehearse(apply, steps or [entry], file, _ADVICE)
     apply()

@@ -47,3 +47,22 @@ func.func @returned_through_a_promise(%arg0: memref<4xf32>, %arg1: memref<4xf32>
   %0 = call @g(%arg0, %arg1) : (memref<4xf32>, memref<4xf32>) -> memref<4xf32>
   return %0 : memref<4xf32>
 }
+
+// -----
+
+// What is known of bounds for the workspace does not make two sizes equal.
+// CHECK: func.func @same_size_by_a_bound({{.*}}) -> memref<?xf32>
+func.func @same_size_by_a_bound(%arg0: tensor<?xf32>) -> tensor<?xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %cst = arith.constant 1.000000e+00 : f32
+  %0 = scf.for %arg1 = %c0 to %c2 step %c1 iter_args(%arg2 = %arg0) -> (tensor<?xf32>) {
+    %dim = tensor.dim %arg2, %c0 : tensor<?xf32>
+    %1 = arith.divui %dim, %c2 : index
+    %2 = arith.maxsi %1, %dim : index
+    %splat = tensor.splat %cst[%2] : tensor<?xf32>
+    scf.yield %splat : tensor<?xf32>
+  }
+  return %0 : tensor<?xf32>
+}
