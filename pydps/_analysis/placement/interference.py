@@ -404,13 +404,12 @@ class _Simulation:
                     reason = Reason.OVERLAP if other.side == HOME else Reason.MAY_ALIAS
                     raise _Conflict(reason, own.access.node)
 
-    @staticmethod
-    def _make_stale(write: Event, state: State) -> None:
+    def _make_stale(self, write: Event, state: State) -> None:
         side = HOME if write.side == TEMPORARY else TEMPORARY
         for defined in state.defined[side]:
             if not are_disjoint(defined, write.subset):
-                # Either of the two holds their intersection; take the one that is known smaller.
-                if side == HOME:
+                # Either of the two holds their intersection; take the one that is likely smaller.
+                if side == HOME or covers(self._q.extent, write.subset):
                     stale = defined if covers(write.subset, defined) else write.subset
                 else:
                     stale = write.subset if covers(defined, write.subset) else defined
