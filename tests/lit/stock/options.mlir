@@ -13,12 +13,13 @@
 // RETURNED: func.func @main(%arg0: memref<4xf32>) -> memref<4xf32>
 
 // RUN: pydps script --emit=pdll --patterns=alloc-to-arg \
-// RUN:   | FileCheck %s --check-prefix=PDLL --implicit-check-not=ComputeInTarget
+// RUN:   | FileCheck %s --check-prefix=PDLL --implicit-check-not=ComputeIn
 // PDLL: Pattern AllocToArg_memref_alloc {
 
 // RUN: pydps script --emit=pdl | %mlir-opt | FileCheck %s --check-prefix=PDL
 // PDL: pdl.pattern @AllocToArg_memref_alloc
 // PDL: pdl.pattern @ComputeInTarget_memref_alloc_memref_copy
+// PDL: pdl.pattern @CopyOut_ComputeInArgument_0
 
 // RUN: not pydps script --patterns=nothing -o %t.library 2>&1 | FileCheck %s --check-prefix=BAD
 // RUN: grep -q __transform_main %t.library
