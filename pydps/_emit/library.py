@@ -4,13 +4,7 @@ from importlib import import_module
 
 from mlir import ir
 
-from pydps._analysis.ops.effects import (
-    EFFECTS,
-    ELEMENT,
-    PURE_DIALECTS,
-    READ,
-    USE,
-)
+from pydps._analysis.ops.effects import EFFECTS, ELEMENT, PURE_DIALECTS, READ, USE
 from pydps._analysis.ops.task_ends import CONCURRENT_OPS, ENDING_OPS
 from pydps._analysis.scan.read_views import VIEW_READERS
 from pydps._mlir.joins import BRANCHES, YIELDS
