@@ -15,7 +15,7 @@ from random import Random
 import click
 
 from .mutations import MUTATIONS
-from .programs import FAMILIES, generate
+from .programs import FAMILIES, LIBRARY_FAMILIES, generate
 from .properties import (
     Finding,
     examine_generator,
@@ -61,7 +61,7 @@ def _save(directory: Path, name: str, program: str, finding: Finding) -> Path:
 @click.option("--programs", default=1000, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 @click.option("--jobs", default=1, type=click.IntRange(1), show_default=True)
-@click.option("--family", "families", type=click.Choice(FAMILIES), multiple=True)
+@click.option("--family", "families", type=click.Choice(sorted({*LIBRARY_FAMILIES})), multiple=True)
 @click.option("--failures", default="fuzz-failures", type=Path, show_default=True, metavar="DIR")
 @click.option("--stop-after", type=int, metavar="N", help="Stop at this many failures.")
 @click.option(
@@ -88,7 +88,8 @@ def main(
     start = time.monotonic()
     counts: Counter[str] = Counter(programs=0, failed=0)
     batches = [range(programs)[first : first + _BATCH] for first in range(0, programs, _BATCH)]
-    run_batch = partial(_run_batch, seed, families or FAMILIES, route)
+    families = families or (LIBRARY_FAMILIES if route == "library" else FAMILIES)
+    run_batch = partial(_run_batch, seed, families, route)
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"))
     try:
         for name, program, finding in chain.from_iterable(pool.map(run_batch, batches)):

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydps._options import PATTERNS
 
+from .copy_out import CopyOutWriter
 from .donation_marks import mark_donors
 from .functions import FunctionWriter, Shared
 from .kernels import BufferKernelWriter, TensorKernelWriter
@@ -17,6 +18,8 @@ from .tensor_functions import TensorFunctionWriter
 from .writer import DYNAMIC_SIZE, INDEX_ARGUMENT, SCALAR_PARAMETERS, Module, Shape, Writer
 
 FAMILIES = ("buffers", "control", "tensors", "buffer-kernels", "tensor-kernels")
+# Half of these programs aim at the guards of the stock library.
+LIBRARY_FAMILIES = (*FAMILIES, *["copy_out"] * len(FAMILIES))
 
 # Few shapes, which nest and reshape into each other, so that most buffers could replace most.
 _SHAPE_SETS: list[list[Shape]] = [
@@ -79,6 +82,9 @@ def generate(random: Random, family: str) -> Program:
             [each.shape for each in some] for some in (tensors.parameters, tensors.buffers)
         )
         oracle = Oracle(module, *arguments)
+    elif family == "copy_out":
+        CopyOutWriter(module).write_module("args_may_alias" in options)
+        donations = []
     else:
         has_control_flow = draw.chance(40) if is_kernel else family == "control"
         shared = Shared(module, shapes, draw.chance(65), dynamic, has_control_flow)

@@ -89,15 +89,16 @@ def examine_generator(program: Program) -> Finding:
 
 def examine_with_library(program: Program) -> Finding:
     """The library may refuse the program, but not change what it does."""
+    options = {name: True for name in program.options if name == "args_may_alias"}
     try:
-        rewritten = rewritten_or_refused(program.text)
+        rewritten, removed = rewritten_or_refused(program.text, **options)
     except pydps.Error as error:
         return Finding("rewrite fails", str(error))
     if rewritten is None:
         return Finding(counts=Counter(refused=1))
-    finding = Finding(rewritten=rewritten)
+    finding = Finding(rewritten=rewritten, counts=Counter({"copy removed": int(removed > 0)}))
     # The oracle calls a function by pydps's tags, and the library leaves MLIR's.
-    _compare(replace(program, options={}, oracle=None), finding, _check_in_child)
+    _compare(replace(program, options=options, oracle=None), finding, _check_in_child)
     return finding
 
 

@@ -76,6 +76,16 @@ def test_the_routes_through_stock_mlir_opt(route: Callable[[Program], Finding]) 
         assert not finding.failure, f"{finding.detail}\n{program}"
 
 
+def test_the_library_removes_some_copies_to_arguments_and_keeps_others() -> None:
+    removed = 0
+    for number in range(12):
+        program = generate(Random(number), "copy_out")
+        finding = examine_with_library(program)
+        assert not finding.failure, f"{finding.detail}\n{program}"
+        removed += finding.counts["copy removed"]
+    assert 3 <= removed <= 9
+
+
 def test_the_oracle_notices_a_wrong_value() -> None:
     programs = (generate(Random(number), "tensors") for number in range(20))
     disagreements = [
