@@ -29,13 +29,13 @@ _COPY_OUT = {"mark": "pydps.tmp.copy_out", "cast_depth": 2, "most_axes": 8}
 def render_library(patterns: tuple[str, ...], args_may_alias: bool = False) -> str:
     """A transform library that needs no other file and does not depend on the payload."""
     compiled = compile_patterns(patterns)
-    alloc_to_arg, copy_out = None, None
+    alloc_to_arg = None
     if ALLOC_TO_ARG in patterns:
         name = "AllocToArg_memref_alloc"
         alloc_to_arg = CompiledPatterns(_by_name(compiled.body)[name], (name,))
+    own = render("patterns/private_buffer.pdll.j2")
     if COPY_REMOVAL in patterns:
-        source = _copy_out_patterns() + render("patterns/layout_probes.pdll.j2", **_COPY_OUT)
-        copy_out = _by_name(run_pdll(source=source))
+        own += _copy_out_patterns() + render("patterns/layout_probes.pdll.j2", **_COPY_OUT)
     return render(
         "transform_scripts/library.mlir.j2",
         version=__version__,
@@ -46,7 +46,8 @@ def render_library(patterns: tuple[str, ...], args_may_alias: bool = False) -> s
         plain_ops=_plain_ops(),
         passing_ops=_passing_ops(),
         alloc_to_arg=alloc_to_arg,
-        copy_out=copy_out,
+        removes_copies=COPY_REMOVAL in patterns,
+        own_patterns=_by_name(run_pdll(source=own)),
         **_access_ops(),
         **_COPY_OUT,
     )
