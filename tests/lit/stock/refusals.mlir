@@ -259,3 +259,13 @@ func.func @larger_than_its_loops(%a: tensor<2xf32>, %b: tensor<?xf32>, %n: index
   %y = tensor.extract %r[%c2] : tensor<?xf32>
   return %x, %y : f32, f32
 }
+
+// -----
+
+func.func @masked_write_of_a_read(%a: tensor<4xf32>, %b: tensor<4xf32>, %x: f32, %m: vector<4xi1>) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %v = vector.transfer_read %b[%c0], %x {in_bounds = [true]} : tensor<4xf32>, vector<4xf32>
+  // CHECK: refusals.mlir:[[@LINE+1]]:{{.*}} remark: pydps script refuses this: MLIR may take this write for a whole one
+  %r = vector.mask %m { vector.transfer_write %v, %a[%c0] {in_bounds = [true]} : vector<4xf32>, tensor<4xf32> } : vector<4xi1> -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}
