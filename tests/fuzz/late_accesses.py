@@ -67,8 +67,7 @@ class LateAccessWriter(MemorySpaceWriter):
         token = self.value("async.execute {")
         with self.region(), self.scope(), self.concurrently():
             self.copy(source, target) if self.chance(50) else self.apply(target, source)
-            self.line("async.yield")
-        self.line("}")
+        self.line("async.yield }")
         if self.chance(25):  # The wait is for a task that follows this one.
             token = self.value(f"async.execute [{token}] {{ async.yield }}")
         return lambda: self.line(f"async.await {token} : !async.token")

@@ -11,7 +11,7 @@ from pydps._analysis.ops.marks import COPIES, PLACE, TO_ARG, TO_TARGET
 from pydps._analysis.placement.decide import Plan
 from pydps._analysis.placement.merging import Placement
 from pydps._options import ALLOC_TO_ARG, COPY_REMOVAL
-from pydps._passes.edits.annotate import annotate
+from pydps._passes.edits.annotate import annotate, promise_free
 from pydps._passes.edits.marker import Marker
 from pydps._passes.edits.moves import apply_motion, apply_types, erase_idle_casts
 from pydps._passes.edits.signatures import write_signature
@@ -36,6 +36,8 @@ def _apply(plan: Plan, marker: Marker) -> None:
             marker.mark_dead(free.op)
         for host in placement.hosts:
             marker.take_over_frees(host)
+            if placement.frees and host.view.value.type.memory_space is not None:
+                promise_free(host.view.value)  # There, only what the program freed is freed.
         if placement.required_alignment:
             write_signature(
                 function.op, function.signature.with_alignment(*placement.required_alignment)
