@@ -2,14 +2,17 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint fuzz benchmark clean
+.PHONY: demo test test-long lint fuzz benchmark clean
 
 demo: $(VENV)/installed
 	$(BIN)/pydps-opt examples/add_tosa.mlir
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -m 'not long'
 	$(BIN)/lit -sv tests/lit
+
+test-long: $(VENV)/installed-dev
+	$(BIN)/pytest -q -n auto -m long
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -176,6 +176,7 @@ def test_a_failing_pass_stops_the_pipeline():
     assert str(module) == before
 
 
+@pytest.mark.long
 def test_a_call_chain_2000_deep_hands_one_out_param_down():
     buffer, depth = "memref<4xf32>", 2000
     functions = [
@@ -191,6 +192,7 @@ def test_a_call_chain_2000_deep_hands_one_out_param_down():
     assert (after.allocs, after.copies) == (0, 0)
 
 
+@pytest.mark.long
 def test_100000_ops_in_one_chain():
     count = 100_000
     body = "".join(f"%n{n + 1} = arith.addi %n{n}, %n0 : index\n" for n in range(count))

@@ -56,6 +56,7 @@ def test_no_network_is_missing():
 @pytest.mark.parametrize(
     "path", [path for path in CORPUS if path.stem in SMALL], ids=lambda path: path.stem
 )
+@pytest.mark.long
 def test_results_are_the_same_and_a_second_run_changes_nothing(path, with_flags):
     output = optimized(path, with_flags).ir
     result = pydps.check(path, output, dim=6)

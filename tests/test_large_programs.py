@@ -19,6 +19,7 @@ def generated(shape, count):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.long
 def test_a_larger_program_keeps_no_more_copies(shape):
     small, large = (pydps.optimize(generated(shape, count)).report for count in (3, 30))
     assert large.after.copies <= small.after.copies

@@ -14,7 +14,12 @@ from pydps._options import PATTERNS
 
 LIT = Path(__file__).parent / "lit"
 CASES = sorted((LIT / "cases").glob("*.mlir"))
-EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.mlir"))
+# The others are whole exports of front ends, for `pydps-opt`.
+EXAMPLES = sorted(
+    path
+    for path in (Path(__file__).parent.parent / "examples").glob("*.mlir")
+    if not path.stem.startswith("totals_")
+)
 CALL_RETURNS_BUFFER = "the result of a call may alias"
 REFUSED = {
     "keep_block_loop_reads_previous_buffer": "Only structured control-flow loops",

@@ -60,6 +60,7 @@ def test_it_runs_in_a_context_that_has_threads():
 
 
 @pytest.mark.parametrize("name", ["lstm", "resnet18_dynbatch"])
+@pytest.mark.long
 def test_tiling_costs_a_network_no_copy_and_no_workspace(name):
     path = ROOT / "benchmarks" / "corpus" / f"{name}.mlir"
     plain, tiled = (pydps.optimize(path, workspace=True, transform=each) for each in (None, TILE))

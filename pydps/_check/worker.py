@@ -10,7 +10,7 @@ from mlir import ir
 from pydps._check.calling_convention import Convention, align_with, read_convention
 from pydps._check.child import Send, run_in_child
 from pydps._check.compiled import Program
-from pydps._check.donations import read_donations
+from pydps._check.donated_arguments import read_donations
 from pydps._check.execution import Runner, Setup
 from pydps._check.heap import JUNK
 from pydps._check.inputs import SIGNS, Inputs, Signs, Variant, conform

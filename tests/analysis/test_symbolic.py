@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from pydps._analysis.model.bounds import upper_bound
 from pydps._analysis.model.symbolic import Symbols, at_most, leaves_of
+from pydps._analysis.model.upper_bounds import upper_bound
 
 # Two sizes, which are never negative, and an index, which may be.
 POINTS = [dict(zip("mni", each, strict=True)) for each in product(range(4), range(4), range(-3, 4))]

@@ -84,7 +84,7 @@ def generate(random: Random, family: str) -> Program:
         oracle = Oracle(module, *arguments)
     elif family == "copy_out":
         CopyOutWriter(module).write_module("args_may_alias" in options)
-        donations = []
+        parameters, donations = [], []
     else:
         has_control_flow = draw.chance(40) if is_kernel else family == "control"
         shared = Shared(module, shapes, draw.chance(65), dynamic, has_control_flow)

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from pydps._analysis.model.bounds import choices_of_maximum, upper_bound
 from pydps._analysis.model.function_model import BufferJoin, Model
 from pydps._analysis.model.storage import View
 from pydps._analysis.model.symbolic import Expr, at_most, atoms_of, may_trap, sole_atom
+from pydps._analysis.model.upper_bounds import choices_of_maximum, upper_bound
 from pydps._analysis.placement.view_paths import retyping
 from pydps._graphs import post_order
 from pydps._mlir.layouts import Layout

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from pydps._analysis.model.bounds import upper_bound
 from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.order import Construct, Node, enclosing_scopes
 from pydps._analysis.model.reasons import Reason, Refusal
@@ -21,6 +20,7 @@ from pydps._analysis.model.symbolic import (
     leaves_of,
     may_trap,
 )
+from pydps._analysis.model.upper_bounds import upper_bound
 from pydps._analysis.queries.guards import runs_whenever
 from pydps._analysis.queries.lifetimes import NOMINAL_SIZE, lifetime_of
 from pydps._convention import WORKSPACE_ALIGNMENT

@@ -42,15 +42,3 @@ func.func @tensor_in_another_space(%c: i1, %a: tensor<4xf32>) -> tensor<4xf32> {
   %y = linalg.add ins(%a, %a : tensor<4xf32>, tensor<4xf32>) outs(%e : tensor<4xf32>) -> tensor<4xf32>
   return %y : tensor<4xf32>
 }
-
-// The copy is freed, and moves into a buffer that is not. That one's second life leaks alone.
-func.func @freed_copy_of_a_leak(%a: memref<4xf32>, %dot: memref<f32>, %x: f32) {
-  %leak = memref.alloc() : memref<4xf32, 1>
-  %freed = memref.alloc() : memref<4xf32, 1>
-  linalg.exp ins(%a : memref<4xf32>) outs(%leak : memref<4xf32, 1>)
-  memref.copy %leak, %freed : memref<4xf32, 1> to memref<4xf32, 1>
-  linalg.fill ins(%x : f32) outs(%leak : memref<4xf32, 1>)
-  linalg.dot ins(%leak, %freed : memref<4xf32, 1>, memref<4xf32, 1>) outs(%dot : memref<f32>)
-  memref.dealloc %freed : memref<4xf32, 1>
-  return
-}

@@ -1,4 +1,5 @@
-// RUN: pydps-opt %s --workspace --require=no-alloc -o %t
+// RUN: pydps-opt %s --workspace -o %t
+// RUN: not grep memref.alloc %t
 // RUN: pydps check %s %t
 
 // Both axes of the carried tensor shrink.
