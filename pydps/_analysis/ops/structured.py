@@ -93,8 +93,8 @@ def _moved_axes(axes: tuple[Axes, ...], shapes: _Shapes) -> Axes | None:
 
 
 def can_drop_output(op: ir.Operation, number: int) -> bool:
-    """Whether a generic on buffers would do the same to its other outputs without this one."""
-    if op.name != "linalg.generic" or len(op.results):
+    """Whether a generic would do the same to its other outputs without this one."""
+    if op.name != "linalg.generic":
         return False
     block, (inputs, outputs) = op.regions[0].blocks[0], op.attributes["operandSegmentSizes"]
     if outputs < 2 or number < inputs:

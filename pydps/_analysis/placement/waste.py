@@ -139,7 +139,7 @@ def _risk_of_skipping(plan: Plan, first: Transfer, second: Transfer) -> Overlap:
 
 def _unread_output(plan: Plan, storage: Storage) -> Access | None:
     """An access by which a generic computes into `storage`, if nothing else reads that."""
-    if storage.why_fixed or storage.aliases:
+    if storage.why_fixed or storage.aliases or storage.hand_overs:
         return None
     outputs = []
     for access in reversed(storage.accesses):

@@ -23,6 +23,7 @@ from pydps._passes.bufferize.pads_and_concats import (
     is_plain_pad,
 )
 from pydps._passes.edits.annotate import annotate
+from pydps._passes.edits.outputs import drop_unused_results
 from pydps._passes.edits.unshare import unshare_starts
 from pydps._passes.run import Run
 
@@ -33,6 +34,7 @@ def respell_tensor_ops(run: Run) -> bool:
     ]
     ops = [op for function in functions for op in run.program.ops_of(function)]
     found = [op for op in ops if op.name in _BY_SCRIPT or op.name in _IN_PYTHON]
+    several = [op for op in ops if op.name == "linalg.generic" and len(op.results) > 1]
     marked = []
     for op in reversed(found):
         if op.name in _BY_SCRIPT and _BY_SCRIPT[op.name](op):
@@ -45,6 +47,8 @@ def respell_tensor_ops(run: Run) -> bool:
         run_script(Script(name), run.module)
     for fence in fences:
         replace_op(fence, fence.operands[0])
+    for op in reversed(several):
+        drop_unused_results(op)
     for function in functions:
         unshare_starts(function.op)
     return bool(functions)

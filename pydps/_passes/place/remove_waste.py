@@ -4,14 +4,14 @@ from mlir import ir
 
 from pydps._analysis.model.call_graph import ops_outside_functions, symbols_named_by
 from pydps._analysis.model.function_model import Transfer
-from pydps._analysis.model.storage import Access
 from pydps._analysis.ops.annotations import MAY_BE_UNUSED
-from pydps._analysis.ops.effects import WRITE, only_computes
+from pydps._analysis.ops.effects import WRITE
 from pydps._analysis.placement.waste import Waste, find_waste
-from pydps._mlir.building import Builder, rebuild
-from pydps._mlir.ops import body, is_used, nested_ops, ops_in, terminator_of
+from pydps._mlir.building import Builder
+from pydps._mlir.ops import nested_ops
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.marker import Marker
+from pydps._passes.edits.outputs import without_output
 from pydps._passes.run import Changed, Run
 
 
@@ -39,7 +39,9 @@ def _remove(waste: Waste, marker: Marker) -> None:
         marker.recheck([second.source.view.value])
         second.node.op.operands[0] = first.source.view.value
     for output in waste.unread_outputs:
-        _drop_output(marker, output)
+        assert output.operand is not None
+        without_output(*output.operand)
+        marker.mark_dead(output.node.op)
     for storage in waste.unread_temporaries:
         for access in storage.accesses:
             if access.effect & WRITE:
@@ -56,32 +58,6 @@ def _fill_with_splat(copy: Transfer) -> None:
     builder.fill(
         builder.value("arith.constant", [], element.type, value=element), copy.target.view.value
     )
-
-
-def _drop_output(marker: Marker, output: Access) -> None:
-    assert output.operand is not None
-    old, number = output.operand
-    inputs, outputs = old.attributes["operandSegmentSizes"]
-    operands, maps = list(old.operands), list(old.attributes["indexing_maps"])
-    del operands[number], maps[number]
-    segments = ir.DenseI32ArrayAttr.get([inputs, outputs - 1])
-    new = rebuild(
-        Builder.before(old).clone(old),
-        operands,
-        [],
-        indexing_maps=ir.ArrayAttr.get(maps),
-        operandSegmentSizes=segments,
-    )
-    block = body(new)
-    yielded = list(terminator_of(block).operands)
-    del yielded[number - inputs]
-    *others, _ = ops_in(block)
-    rebuild(terminator_of(block), yielded, [])
-    for op in reversed(others):
-        if len(op.results) and only_computes(op) and not any(map(is_used, op.results)):
-            op.erase()
-    block.erase_argument(number)
-    marker.mark_dead(old)
 
 
 def drop_unused_constants(run: Run) -> bool:
