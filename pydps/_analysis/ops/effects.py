@@ -121,7 +121,8 @@ def concurrent_effects(op: ir.Operation) -> Effects | None:
     footprint, effects = _CONCURRENT_EFFECTS[op.name]
     buffers = [number for number, value in enumerate(op.operands) if is_buffer(value.type)]
     operands = dict(zip(buffers, chain(effects, repeat(effects[-1])), strict=False))
-    needs_alignment = footprint is not None
+    # A kernel may assume any alignment. A DMA's documentation asks for none.
+    needs_alignment = footprint is not None and op.name.startswith("gpu.")
     return Effects(operands, footprint, takes_any_layout=False, needs_alignment=needs_alignment)
 
 

@@ -196,7 +196,9 @@ def alignment_is_kept(proposal: Proposal) -> Refusal | None:
     model = proposal.context.model
     if not model.relies_on_alignment(temporary):
         return None
-    is_recorded = model.is_tagged(home, NEW_OUT_PARAM) and not model.function.is_called
+    # The convention asks it of callers only for a copy or a linalg op, among ops that it knows.
+    may_ask = not (model.hides_ops_from_signatures or proposal.own.effect == USE)
+    is_recorded = may_ask and model.is_tagged(home, NEW_OUT_PARAM) and not model.function.is_called
     is_proved = home.is_temporary and home.given_alignment >= temporary.alignment
     if layout and layout.plain and (is_proved or is_recorded):
         return None

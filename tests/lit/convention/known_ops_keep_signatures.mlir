@@ -66,3 +66,19 @@ func.func @same_size_by_a_bound(%arg0: tensor<?xf32>) -> tensor<?xf32> {
   }
   return %0 : tensor<?xf32>
 }
+
+// -----
+
+// Callers are asked for no alignment, so the buffer that the cast needs aligned stays.
+// CHECK: func.func @vector_cast(%arg0: memref<8xf32>, %arg1: memref<8xf32> {pydps.result = 0 : i64})
+// CHECK: memref.copy
+func.func @vector_cast(%arg0: memref<8xf32>) -> memref<8xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %alloc = memref.alloc() {alignment = 32 : i64} : memref<8xf32>
+  %0 = vector.type_cast %alloc : memref<8xf32> to memref<vector<8xf32>>
+  %1 = vector.load %arg0[%c0] : memref<8xf32>, vector<8xf32>
+  memref.store %1, %0[] : memref<vector<8xf32>>
+  return %alloc : memref<8xf32>
+}

@@ -167,20 +167,6 @@ func.func @distinct_arguments(%arg0: memref<8xf32>, %arg1: memref<8xf32>) {
 
 // -----
 
-// CHECK-LABEL: func.func @vector_cast(
-func.func @vector_cast(%arg0: memref<8xf32>) -> memref<8xf32> {
-  %c0 = arith.constant 0 : index
-  %c1 = arith.constant 1 : index
-  %c8 = arith.constant 8 : index
-  %alloc = memref.alloc() {alignment = 32 : i64} : memref<8xf32>
-  %0 = vector.type_cast %alloc : memref<8xf32> to memref<vector<8xf32>>
-  %1 = vector.load %arg0[%c0] : memref<8xf32>, vector<8xf32>
-  memref.store %1, %0[] : memref<vector<8xf32>>
-  return %alloc : memref<8xf32>
-}
-
-// -----
-
 // CHECK-LABEL: func.func @call_with_scalars(
 func.func private @tick(index)
 func.func @call_with_scalars(%arg0: memref<8xf32>, %arg1: memref<8xf32>) {
@@ -192,5 +178,16 @@ func.func @call_with_scalars(%arg0: memref<8xf32>, %arg1: memref<8xf32>) {
   call @tick(%c1) : (index) -> ()
   memref.copy %alloc, %arg1 : memref<8xf32> to memref<8xf32>
   memref.dealloc %alloc : memref<8xf32>
+  return
+}
+
+// -----
+
+// CHECK-LABEL: func.func @vector_cast(
+func.func @vector_cast(%v: vector<1xf32>, %out: memref<1xf32>) {
+  %t = memref.alloc() : memref<1xf32>
+  %whole = vector.type_cast %t : memref<1xf32> to memref<vector<1xf32>>
+  memref.store %v, %whole[] : memref<vector<1xf32>>
+  memref.copy %t, %out : memref<1xf32> to memref<1xf32>
   return
 }
