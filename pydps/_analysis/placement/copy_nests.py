@@ -55,6 +55,11 @@ class CopyNest(NamedTuple):
     # Whether other work in the loops may touch the same bytes.
     risk: Overlap
 
+    @property
+    def changes_nothing(self) -> bool:
+        """Whether it stores each element where it came from."""
+        return self.source.view.storage is self.target.view.storage
+
 
 def find_copy_nests(model: Model, options: Options) -> Iterator[CopyNest]:
     """The nests that might go: they fill or empty a temporary, or they change nothing."""
@@ -112,12 +117,15 @@ def _as_copy(
     source, target = _swept(model, load, ranges), _swept(model, store, ranges)
     if len(ranges) < len(inductions) or source is None or target is None:
         return None
-    if not (
-        _is_rectangular(model, loops[0], source, target)
-        and _walk_alike(ranges, source, target)
-        and all(_can_be_a_view(each, nodes[0]) for each in (source, target))
-        and _may_go(source, target)
-    ):
+    if source.view.storage is target.view.storage:
+        may_go = source.subset is not None and source.subset == target.subset
+    else:
+        may_go = (
+            _is_rectangular(model, loops[0], source, target)
+            and all(_can_be_a_view(each, nodes[0]) for each in (source, target))
+            and _moves_a_whole_temporary(source, target)
+        )
+    if not (may_go and _walk_alike(ranges, source, target)):
         return None
     risk = _risk_from_other_work(overlaps(), nodes[0], load, store)
     return (
@@ -208,13 +216,8 @@ def _can_be_a_view(window: Window, place: Node) -> bool:
     return view.layout is not None and view.is_defined_before(place) and not is_outside
 
 
-def _may_go(source: Window, target: Window) -> bool:
-    """Also whether a copy means the same: its sides do not overlap, and no size is negative."""
-    if source.view.storage is target.view.storage:
-        is_real = (
-            all(at_most(0, span.size) for span in source.box) or source.subset == source.view.subset
-        )
-        return is_real and source.subset is not None and source.subset == target.subset
+def _moves_a_whole_temporary(source: Window, target: Window) -> bool:
+    """A copy then means the same: its sides do not overlap, and no size is negative."""
     return any(
         own.subset == WHOLE
         and own.view.storage.is_temporary

@@ -37,28 +37,31 @@ def respell_copy_nests(run: Run) -> Changed:
 
 def _respell(run: Run, model: Model, nests: list[CopyNest]) -> bool:
     """Put a copy before each nest, see whether it would stay, and erase the one or the other."""
-    copies = []
-    for nest in nests:
-        builder = Builder.before(nest.loops[0].op)
-        copies.append(builder.copy(_view_of(builder, nest.source), _view_of(builder, nest.target)))
+    copies = [None if nest.changes_nothing else _copy_before(nest) for nest in nests]
     moves = [annotate(node.op, DEAD) for nest in nests for node in (nest.load, nest.store)]
     kept = _copies_that_would_stay(run, model)
     for op in moves:
         del op.attributes[DEAD]
     marker, going = Marker(), []
     for nest, copy in zip(nests, copies, strict=True):
-        is_kept = address_of(copy) in kept
-        if not is_kept:
-            going.append(nest)
-            run.journal.note_assumption(model.function, nest.store if nest.risk else None)
-        for op in [copy] if is_kept else [nest.store.op, nest.load.op]:
-            marker.erase(op)
+        if copy is not None and address_of(copy) in kept:
+            marker.erase(copy)
+            continue
+        going.append(nest)
+        run.journal.note_assumption(model.function, nest.store if nest.risk else None)
+        marker.erase(nest.store.op)
+        marker.erase(nest.load.op)
     loops = {loop for nest in going for loop in nest.loops}
     for loop in sorted(loops, key=lambda loop: -loop.position):
         if not len(loop.op.results) and all(map(only_computes, ops_in(body(loop.op))[:-1])):
             marker.erase(loop.op)
     marker.sweep()
     return bool(going)
+
+
+def _copy_before(nest: CopyNest) -> ir.Operation:
+    builder = Builder.before(nest.loops[0].op)
+    return builder.copy(_view_of(builder, nest.source), _view_of(builder, nest.target))
 
 
 def _copies_that_would_stay(run: Run, model: Model) -> set[int]:
