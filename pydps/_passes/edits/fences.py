@@ -75,6 +75,12 @@ def merges_dynamic_sizes(op: ir.Operation) -> bool:
     return any(sizes.count(DYNAMIC) > 1 for sizes in groups)
 
 
+def has_dynamic_tiles(op: ir.Operation) -> bool:
+    """Whether `op` packs or unpacks by a dynamic tile size. MLIR aborts as it folds a cast in."""
+    is_tiled = op.name in ("linalg.pack", "linalg.unpack")
+    return is_tiled and DYNAMIC in list(op.attributes["static_inner_tiles"])
+
+
 def reads_its_outputs(op: ir.Operation) -> bool:
     if op.name != "linalg.generic" or not len(op.results):
         return False

@@ -15,6 +15,7 @@ from pydps._mlir.transform import run_script
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.fences import (
     fenced,
+    has_dynamic_tiles,
     is_masked_transfer,
     merges_dynamic_sizes,
     reads_its_outputs,
@@ -37,15 +38,15 @@ def lower_to_linalg(run: Run) -> bool:
         if is_fused:
             unshare_starts(function.op)  # Fusion hides a shared fill behind reshapes.
             fused += nested_ops(annotate(function.op, FUSABLE))
-    delicate = [
-        op
-        for op in fused
-        if is_masked_transfer(op) or merges_dynamic_sizes(op) or updates_elements(op)
-    ]
     if functions:
-        with fenced(run.module, delicate, filter(reads_its_outputs, fused)):
+        with fenced(run.module, filter(_is_delicate, fused), filter(reads_its_outputs, fused)):
             run_script(Script("lower", tosa=any(each.has(TOSA) for each in functions)), run.module)
     return bool(functions)
+
+
+def _is_delicate(op: ir.Operation) -> bool:
+    tests = (is_masked_transfer, merges_dynamic_sizes, updates_elements, has_dynamic_tiles)
+    return any(test(op) for test in tests)
 
 
 def _prevent_folds_to_zero(ops: Iterable[ir.Operation]) -> None:
