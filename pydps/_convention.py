@@ -18,6 +18,7 @@ from pydps._mlir.ops import DYNAMIC, as_dict
 RESULT = "pydps.result"
 RETURNED = "pydps.returned"
 WORKSPACE = "pydps.workspace"
+LENT = "pydps.scratch"
 ALIGNMENT = "pydps.alignment"
 WRITABLE = "bufferization.writable"
 RESULT_DIMS, WORKSPACE_SIZE = SIZE_SUFFIXES = ("_result_dims", "_workspace_size")

@@ -4,12 +4,14 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from typing import NamedTuple
 
 from mlir import ir
 
 from pydps._analysis.ops.annotations import DONE
 from pydps._errors import Error, InternalError
 from pydps._frontends.source import Source
+from pydps._mlir.building import clone_of
 from pydps._mlir.ops import ops_in
 from pydps._mlir.transform import ScriptError
 from pydps._options import Options
@@ -17,12 +19,19 @@ from pydps._passes.edits.annotate import annotate
 from pydps._passes.run import Changes, Pass, Run
 from pydps._report.advice import with_tried_advice
 from pydps._report.journal import Journal
+from pydps._report.outcomes import Outcome
 from pydps._report.text import unmet_requirements
 from pydps._report.values import Report
 from pydps.pipeline import run_pipeline
 
 # Wraps each pass, by name.
 Watcher = Callable[[str], AbstractContextManager[object]]
+
+
+class Rewritten(NamedTuple):
+    report: Report
+    # The transform script of the schedule, if one was asked for.
+    script: str
 
 
 def rewrite(
@@ -33,28 +42,48 @@ def rewrite(
     is_reported: bool = True,
     watcher: Watcher = nullcontext,
     on_change: Callable[[str], None] = lambda name: None,
-) -> Report:
+    progress: Callable[[str], None] = lambda text: None,
+) -> Rewritten:
     """Rewrite the module in place. If this raises, the module is of no further use.
 
     Unless `is_reported`, the report has only its notes, which saves a tenth of the time.
     """
-    run = Run(module, options, source, Journal(source, is_full=is_reported))
+    run = new_run(module, options, source, is_reported=is_reported)
+    run.progress = progress
+    # What advice is tried on. A schedule is searched for only once.
+    start: list[ir.Module] = []
 
     def watched_turn(each: Pass) -> bool:
         if has_changed := take_turn(run, each, watcher):
             on_change(each.name)
+        if is_reported and options.is_scheduled and each.name == "schedule":
+            start.append(clone_of(module))
         return has_changed
 
     with _without_garbage_collection(), module.context, module.location:
-        original = clone_of(module) if is_reported else None
+        start += [clone_of(module)] if is_reported and not options.is_scheduled else []
         report = _report_of(run, watched_turn)
-        if original and run.journal.decisions:
+        if start and run.journal.decisions:
             with watcher("try advice"):
-                trial = partial(_trial_report, original, source)
-                report = with_tried_advice(report, run.journal.decisions.advice, options, trial)
+                trial = partial(_trial_report, start[0], source)
+                rest = options.once_scheduled() if options.is_scheduled else options
+                report = with_tried_advice(report, run.journal.decisions.advice, rest, trial)
     if unmet := unmet_requirements(report, options.require, source.line_at):
         raise Error(unmet)
-    return report
+    return Rewritten(report, run.journal.script)
+
+
+def new_run(module: ir.Operation, options: Options, source: Source, *, is_reported: bool) -> Run:
+    measure = partial(_measured, options.once_scheduled(), source)
+    return Run(module, options, source, Journal(source, is_full=is_reported), measure)
+
+
+def _measured(options: Options, source: Source, module: ir.Operation) -> Outcome:
+    run = new_run(module, options, source, is_reported=True)
+    run_pipeline(partial(take_turn, run), last="record output")
+    outcome = Outcome.of(run.journal)
+    run.forget(Changes.ANYTHING)
+    return outcome
 
 
 def _report_of(run: Run, turn: Callable[[Pass], bool]) -> Report:
@@ -67,23 +96,13 @@ def _report_of(run: Run, turn: Callable[[Pass], bool]) -> Report:
 def _trial_report(original: ir.Module, source: Source, options: Options) -> Report | None:
     """What the pipeline would make of the input with other options; None if it refuses them."""
     copy = clone_of(ops_in(original.body)[0])
-    run = Run(ops_in(copy.body)[0], options, source, Journal(source, is_full=True))
+    run = new_run(ops_in(copy.body)[0], options, source, is_reported=True)
     try:
         return _report_of(run, partial(take_turn, run))
     except InternalError:
         raise
     except Error:
         return None
-
-
-def clone_of(module: ir.Operation) -> ir.Module:
-    """A module that holds a clone of `module`. They share the weights, which are attributes.
-
-    The interpreter's bindings would destroy a payload that has no holder.
-    """
-    holder = ir.Module.create(module.location)
-    module.clone(ir.InsertionPoint(holder.body))
-    return holder
 
 
 def take_turn(run: Run, each: Pass, watcher: Watcher = nullcontext) -> bool:

@@ -27,6 +27,7 @@ from pydps._passes.lower.affine_operands import settle_affine_operands
 from pydps._passes.lower.global_tensors import lower_global_tensors, lower_variables
 from pydps._passes.lower.masked_writes import unmask_writes
 from pydps._passes.lower.ownership import assign_ownership
+from pydps._passes.lower.shapes import fix_shapes
 from pydps._passes.lower.survey import survey_functions
 from pydps._passes.lower.temporaries import respell_temporaries
 from pydps._passes.lower.to_linalg import lower_to_linalg
@@ -43,6 +44,8 @@ from pydps._passes.place.scratch_arguments import narrow_scratch_arguments
 from pydps._passes.place.shrink_to_tiles import shrink_to_tiles
 from pydps._passes.place.split_live_ranges import split_for_placement, split_for_workspace
 from pydps._passes.run import Changes, Pass
+from pydps._passes.schedule.choose import schedule
+from pydps._passes.schedule.early_ops import move_early_ops
 from pydps._passes.tensor_dps.add_destinations import add_tensor_destinations
 from pydps._passes.tensor_dps.expose_destinations import expose_destinations
 from pydps._passes.tensor_dps.protect_arguments import protect_arguments
@@ -64,13 +67,21 @@ def _with_copy_removal(options: Options) -> bool:
     return not options.is_on_tensors and COPY_REMOVAL in options.patterns
 
 
+def _on_final_buffers(options: Options) -> bool:
+    return options.emit in ("memref", "schedule")
+
+
 _on_tensors, _with_workspace = attrgetter("is_on_tensors"), attrgetter("workspace")
 
 # Unless it says otherwise, a pass is wanted on buffers alone, and may change `Changes.OPS`.
 BEFORE = (
+    Pass("fix shapes", fix_shapes, Changes.ANYTHING, attrgetter("shape")),
     Pass("user transforms", apply_user_transforms, Changes.ANYTHING, attrgetter("transform")),
     Pass("drop stale marks", drop_stale_marks, Changes.ANYTHING, _always),
     Pass("user patterns", apply_user_patterns, Changes.ANYTHING, attrgetter("pdll")),
+    Pass("schedule", schedule, Changes.ANYTHING, attrgetter("is_scheduled")),
+    Pass("drop tags", drop_stale_marks, Changes.ANYTHING, attrgetter("is_scheduled")),
+    Pass("move early ops", move_early_ops, is_wanted=_always),
     Pass("lower variables", lower_variables, Changes.ANYTHING, _always),
     Pass("lower globals", lower_global_tensors, Changes.ANYTHING),
     Pass("respell temporaries", respell_temporaries),
@@ -118,11 +129,11 @@ AFTER = (
     Pass("plan workspace", add_workspaces, is_wanted=_with_workspace),
     Pass("record output", record_output),
     Pass("plan frees", plan_frees),
-    Pass("apply patterns", apply_marks, Changes.ANYTHING, lambda options: options.emit == "memref"),
+    Pass("apply patterns", apply_marks, Changes.ANYTHING, _on_final_buffers),
     Pass(
         "settle affine operands",
         settle_affine_operands,
-        is_wanted=lambda options: options.emit == "memref",
+        is_wanted=_on_final_buffers,
     ),
     Pass("drop unused constants", drop_unused_constants, Changes.ANYTHING),
     Pass("drop annotations", drop_annotations, is_wanted=_always),
@@ -131,7 +142,7 @@ AFTER = (
 _MAX_ROUNDS = 2000
 
 
-def run_pipeline(take_turn: Callable[[Pass], bool]) -> None:
+def run_pipeline(take_turn: Callable[[Pass], bool], last: str | None = None) -> None:
     """`take_turn` runs a pass if it is due, and says whether it changed the IR."""
     for each in BEFORE:
         take_turn(each)
@@ -143,3 +154,5 @@ def run_pipeline(take_turn: Callable[[Pass], bool]) -> None:
             )
     for each in AFTER:
         take_turn(each)
+        if each.name == last:
+            return

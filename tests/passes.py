@@ -3,11 +3,9 @@
 import click
 
 from pydps._cli.flags import rewrite_flags
-from pydps._driver import take_turn
+from pydps._driver import new_run, take_turn
 from pydps._frontends.source import new_context, read_source
 from pydps._options import Options
-from pydps._passes.run import Run
-from pydps._report.journal import Journal
 from pydps.pipeline import AFTER, BEFORE, LOOP
 
 PASSES = {each.name: each for each in (*BEFORE, *LOOP, *AFTER)}
@@ -18,7 +16,7 @@ def after_pass(each, program, options):
     source = read_source(program)
     module = source.parse(new_context(options.allow_unregistered_dialect)).operation
     with module.context, module.location:
-        run = Run(module, options, source, Journal(source, is_full=True))
+        run = new_run(module, options, source, is_reported=True)
         has_changed = take_turn(run, each)
     module.verify()
     return str(module), has_changed

@@ -15,9 +15,12 @@ from pydps._analysis.queries.overlap import Overlaps
 from pydps._analysis.scan.recorder import Reading
 from pydps._analysis.scan.scanner import scan
 from pydps._analysis.scan.summarize import empty_summary, summarize, widened
+from pydps._convention import SIZE_SUFFIXES
+from pydps._errors import Error
 from pydps._graphs import post_order
+from pydps._mlir.diagnostics import printable
 from pydps._mlir.ops import address_of, nested_ops
-from pydps._options import Options
+from pydps._options import Donation, FixedShape, Options
 
 # After so many rounds, a recursive function's result sizes count as unknown.
 _PATIENCE = 4
@@ -141,3 +144,16 @@ class Program:
                     callee.repeating |= repeating
                     callee.overlaps |= pairs
                     is_news |= model.function.is_recursive and bool(repeating or pairs)
+
+
+def function_named(program: Program, request: Donation | FixedShape, verb: str) -> Function:
+    defined = program.defined
+    if request.function is None:
+        found = [f for f in defined if f.is_public and not f.name.endswith(SIZE_SUFFIXES)]
+        problem = f"{len(found)} functions are public; name one, as in @name:{request}"
+    else:
+        found = [function for function in defined if function.name == request.function]
+        problem = f"{len(found) or 'no'} functions with a body have that name"
+    if len(found) != 1:
+        raise Error(printable(f"error: cannot {verb} {request}: {problem}"))
+    return found[0]

@@ -6,9 +6,10 @@ from typing import Any
 
 from mlir import ir
 
-from pydps._driver import clone_of, rewrite
+from pydps._driver import rewrite
 from pydps._errors import Error
 from pydps._frontends.source import Source, new_context, read_source, require_supported_mlir
+from pydps._mlir.building import clone_of
 from pydps._mlir.ops import ops_in
 from pydps._options import Options
 from pydps._report.values import Report
@@ -32,8 +33,11 @@ def optimize(program: Any, **options: Any) -> Optimized:
     """
     chosen, source = Options.from_keywords(options), read_source(program)
     module = source.parse(new_context(chosen.allow_unregistered_dialect))
-    report = rewrite(module.operation, chosen, source)
-    return Optimized(module.operation.get_asm(assume_verified=True), report)
+    report, script = rewrite(module.operation, chosen, source)
+    is_script = chosen.emit == "schedule"
+    return Optimized(
+        script if is_script else module.operation.get_asm(assume_verified=True), report
+    )
 
 
 def apply_patterns(
@@ -76,6 +80,8 @@ class Pass:
 
 def _rewrite_in_place(module: ir.Operation, options: Options) -> Report:
     require_supported_mlir(module.context)
+    if options.emit == "schedule":
+        raise Error("error: a schedule is text, so only pydps.optimize takes emit='schedule'")
     source = Source("<module>", b"")
     try:
         module.verify()
@@ -83,7 +89,7 @@ def _rewrite_in_place(module: ir.Operation, options: Options) -> Report:
         raise Error(source.describe(error)) from None
     holder = clone_of(module)  # The original is left for a failure.
     (draft,) = ops_in(holder.body)
-    report = rewrite(draft, options, source)
+    report = rewrite(draft, options, source).report
     old_body, new_body = module.regions[0].blocks[0], draft.regions[0].blocks[0]
     old_ops = ops_in(old_body)
     for op in ops_in(new_body):

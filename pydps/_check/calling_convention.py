@@ -1,6 +1,6 @@
 """Reads from a signature where a function takes its inputs and leaves its results."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
@@ -123,7 +123,9 @@ def read_convention(functions: dict[str, Function], name: str) -> Convention:
     )
 
 
-def align_with(original: Convention, rewritten: Convention, donated: dict[int, int]) -> Convention:
+def align_with(
+    original: Convention, rewritten: Convention, donated: dict[int, int], lent: Container[int]
+) -> Convention:
     """Read untagged trailing arguments as results. `donated` maps arguments to results."""
     inputs = rewritten.inputs[: len(original.inputs)]
     trailing = list(rewritten.inputs[len(original.inputs) :])
@@ -151,7 +153,9 @@ def align_with(original: Convention, rewritten: Convention, donated: dict[int, i
         )
     # Callers that were written for the original give no more alignment than it asked for.
     pairs = zip(inputs, original.inputs, strict=True)
-    inputs = tuple(replace(new, alignment=old.alignment) for new, old in pairs)
+    inputs = tuple(
+        new if new.position in lent else replace(new, alignment=old.alignment) for new, old in pairs
+    )
     return replace(rewritten, inputs=inputs, results=tuple(results))
 
 

@@ -15,18 +15,20 @@ class Donations:
     results: dict[int, int]
     # A marked argument may hold any result, or none.
     marked: frozenset[int]
+    # These may hold anything afterwards.
+    lent: frozenset[int]
 
     def granted_in(self, original: Convention) -> Convention:
         """The original's convention, in which each marked tensor may be overwritten."""
         inputs = (
-            replace(each, writable=True) if each.position in self.marked else each
+            replace(each, writable=True) if each.position in self.marked | self.lent else each
             for each in original.inputs
         )
         return replace(original, inputs=tuple(inputs))
 
     def taken_in(self, rewritten: Convention) -> frozenset[int]:
-        """The donated arguments that hold their results, and so have no contents of their own."""
-        return frozenset(
+        """The donated arguments that hold their results or are scratch, and so have no contents."""
+        return self.lent | frozenset(
             result.position
             for number, result in enumerate(rewritten.results)
             if result.home == "argument"
@@ -35,7 +37,7 @@ class Donations:
 
 
 def read_donations(function: Function, options: Options) -> Donations:
-    results, marked = {}, set()
+    results, marked, lent = {}, set(), set()
     follows_marks = MARKED in options.donate
     for position, tags in enumerate(function.argument_attributes() if follows_marks else ()):
         output, donor = tags.get("tf.aliasing_output"), tags.get("jax.buffer_donor")
@@ -46,5 +48,8 @@ def read_donations(function: Function, options: Options) -> Donations:
             marked.add(position)
     for donation in options.donate:
         if donation != MARKED and donation.function in (None, function.name, function.symbol):
-            results[donation.argument] = donation.result
-    return Donations(results, frozenset(marked))
+            if donation.result is None:
+                lent.add(donation.argument)
+            else:
+                results[donation.argument] = donation.result
+    return Donations(results, frozenset(marked), frozenset(lent))

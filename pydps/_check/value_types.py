@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -53,6 +53,13 @@ class ValueType:
     def can_stand_for(self, other: ValueType) -> bool:
         same_sort = (self.is_shaped, self.element) == (other.is_shaped, other.element)
         return same_sort and self.admits(other.shape)
+
+    def as_narrow_as(self, other: ValueType) -> ValueType:
+        """This type, with the sizes that `other` has fixed."""
+        pairs = zip(self.shape, other.shape, strict=True)
+        return replace(
+            self, shape=tuple(mine if theirs is None else theirs for mine, theirs in pairs)
+        )
 
     def shape_with(self, dynamic_size: int) -> Shape:
         return tuple(dynamic_size if size is None else size for size in self.shape)

@@ -122,7 +122,7 @@ class Worker:
         if function.is_public and not tagged.result_dims and _has_dynamic_out_param(tagged):
             raise CannotRun(f"{REWRITTEN} has a dynamic out-param, but no @{name}{RESULT_DIMS}")
         donations = read_donations(function, self._job.options)
-        after = align_with(before, tagged, donations.results)
+        after = align_with(before, tagged, donations.results, donations.lent)
         return Pairing(
             name,
             donations.granted_in(before),
@@ -203,7 +203,11 @@ class Worker:
         return f"looking for others {death.how}" if death else found[0]
 
     def _inputs(self, pairing: Pairing) -> Inputs:
-        types = [parameter.type for parameter in pairing.before.inputs]
+        pairs = zip(pairing.before.inputs, pairing.after.inputs, strict=True)
+        types = [
+            old.type.as_narrow_as(new.type) if self._job.options.shape else old.type
+            for old, new in pairs
+        ]
         given = conform(self._job.given, types, pairing.name)
         return Inputs(types, given, self._job.seed, self._job.dim)
 

@@ -14,15 +14,18 @@ _SWITCHES = {
     "--fold-views": "Read transposes and broadcasts through strided views.",
     "--workspace": "Put all temporaries in one buffer that the caller provides.",
     "--workspace-spaces": "As --workspace, with one more for each other memory space.",
+    "--minimize-memory": "Reorder, tile and fuse for the smallest workspace.",
     "--extern-out-params": "Give out-params to declarations that return buffers, too.",
     "--identity-layouts": "Give no op a strided buffer in place of a plain one.",
     "--args-may-alias": "Do not assume that written arguments overlap nothing.",
     "--allow-unregistered-dialect": "Accept ops of unknown dialects.",
 }
 _LISTS = {
+    "--shape": ("[@F:]ARG=1x96x96x3", "Fix an argument's dynamic sizes. Repeatable."),
     "--donate": (
-        "[@F:]ARG:RESULT",
-        "Compute a result in an argument. Repeatable. 'marked' follows the front end.",
+        "[@F:]ARG[:RESULT]",
+        "Compute a result in an argument, or without one put temporaries there. Repeatable. "
+        "'marked' follows the front end.",
     ),
     "--require": ("no-alloc,no-copy", "Fail, with reasons, if any of these remain."),
     "--effects": ("FILE", "TOML that declares what your ops and external functions do."),
@@ -48,6 +51,8 @@ def rewrite_flags(command: Command) -> Command:
     """Add the flags to a click command, which receives them as `pydps.optimize` keywords."""
     for name, (metavar, text) in reversed(_LISTS.items()):
         command = click.option(name, multiple=True, metavar=metavar, help=text)(command)
+    text = "Reorder, tile and fuse as far as needed for a workspace of this size, such as 64KiB."
+    command = click.option("--memory-budget", metavar="SIZE", help=text)(command)
     text = f"The rewrites. Default: {','.join(PATTERNS)}."
     return click.option("--patterns", metavar="LIST", help=text)(with_switches(_SWITCHES, command))
 

@@ -30,7 +30,8 @@ _SWITCHES = {
 @click.option(
     "--emit",
     type=click.Choice(EMIT_FORMS),
-    help="Buffers (default); IR marked for stock mlir-opt; or destination-passing tensors.",
+    help="Buffers (default); IR marked for stock mlir-opt; destination-passing tensors; "
+    "or the transform script that --minimize-memory would run.",
 )
 @click.option(
     "--explain",

@@ -41,7 +41,7 @@ def report(file: str, output: str | None, **flags: Any) -> None:
                 raise Error(f"{output}: error: the page would replace an input; choose another -o")
         session = Session(flags)
         source = read_input(file)
-        _, result = session.rewrite(source)
+        result = session.rewrite(source).report
         announce("report")
         page = render_page(result, source, list(_as_words(flags)))
         announce("")

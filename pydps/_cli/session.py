@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import fields
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from mlir import ir
 
@@ -29,6 +29,12 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+class Piece(NamedTuple):
+    module: ir.Module
+    report: Report
+    script: str
+
+
 class Session:
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self._settings = settings
@@ -41,6 +47,8 @@ class Session:
         settings = self._settings
         if settings["split_input_file"] and (settings["emit_bytecode"] or settings["json_path"]):
             raise Error("error: --split-input-file cannot go with --emit-bytecode or --json")
+        if settings["emit_bytecode"] and self._options.emit == "schedule":
+            raise Error("error: a schedule is text, so it cannot go with --emit-bytecode")
         if report_path := settings["json_path"]:
             same = os.path.realpath(report_path) == os.path.realpath(settings["output"] or "-")
             if would_replace(report_path, settings["file"]) or (same and report_path != os.devnull):
@@ -55,7 +63,7 @@ class Session:
             tell(self._timing())
         return 0 if all(results) else BAD_INPUT
 
-    def rewrite(self, source: Source) -> tuple[ir.Module, Report]:
+    def rewrite(self, source: Source) -> Piece:
         with self._watch("parse"):
             module = source.parse(new_context(self._options.allow_unregistered_dialect))
         asks = (
@@ -66,34 +74,37 @@ class Session:
             if self._settings.get("mlir_print_ir_after_all"):
                 tell(f"// -----// IR Dump After {name} //----- //\n{module}")
 
-        report = rewrite(
+        report, script = rewrite(
             module.operation,
             self._options,
             source,
             is_reported=any(asks),
             watcher=self._watch,
             on_change=dump,
+            progress=announce,
         )
         for note in text.notes(report):
             tell(note)
-        return module, report
+        return Piece(module, report, script)
 
-    def _rewrite_or_tell(self, source: Source) -> tuple[ir.Module, Report] | None:
+    def _rewrite_or_tell(self, source: Source) -> Piece | None:
         try:
-            module, report = self.rewrite(source)
+            piece = self.rewrite(source)
         except InternalError:
             raise
         except Error as error:
             tell(str(error))
             return None
         if explain := self._settings["explain"]:
-            for remark in text.explanations(report, source.line_at, with_removed=explain == "all"):
+            for remark in text.explanations(
+                piece.report, source.line_at, with_removed=explain == "all"
+            ):
                 tell(remark)
         if self._settings["stats"]:
-            tell(text.stats_table(report))
-        return module, report
+            tell(text.stats_table(piece.report))
+        return piece
 
-    def _write(self, results: list[tuple[ir.Module, Report] | None]) -> None:
+    def _write(self, results: list[Piece | None]) -> None:
         settings = self._settings
         with self._watch("print"), ExitStack() as outputs:
             announce("" if settings["output"] in (None, "-") else "print")
@@ -101,11 +112,13 @@ class Session:
             stream = outputs.enter_context(open_output(settings["output"]))
             if settings["json_path"] and results[0]:
                 json_stream = outputs.enter_context(open_output(settings["json_path"]))
-                json_stream.write(results[0][1].to_json().encode())
+                json_stream.write(results[0].report.to_json().encode())
             for number, result in enumerate(results):
                 stream.write(b"\n// -----\n" if number else b"")
-                if result:
-                    self._print(result[0].operation, stream)
+                if result and self._options.emit == "schedule":
+                    stream.write(result.script.encode())
+                elif result:
+                    self._print(result.module.operation, stream)
 
     def _print(self, module: ir.Operation, stream: BinaryIO) -> None:
         if self._settings["emit_bytecode"]:

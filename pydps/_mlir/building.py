@@ -160,3 +160,13 @@ def rebuild(
         old_result.replace_all_uses_with(new_result)
     op.erase()
     return new
+
+
+def clone_of(module: ir.Operation) -> ir.Module:
+    """A module that holds a clone of `module`. They share the weights, which are attributes.
+
+    The interpreter's bindings would destroy a payload that has no holder.
+    """
+    holder = ir.Module.create(module.location)
+    module.clone(ir.InsertionPoint(holder.body))
+    return holder

@@ -3,7 +3,7 @@
 import os
 import subprocess
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import lru_cache, partial
 
 from mlir import ir
 
@@ -46,13 +46,21 @@ def compile_patterns(patterns: tuple[str, ...]) -> CompiledPatterns:
     return compile_pdll(render_patterns(patterns))
 
 
-@cache
 def compile_pdll(source: str) -> CompiledPatterns:
+    patterns = compile_each(source)
+    return CompiledPatterns(
+        "\n".join(each.body for each in patterns), tuple(each.names[0] for each in patterns)
+    )
+
+
+@lru_cache(maxsize=64)
+def compile_each(source: str) -> tuple[CompiledPatterns, ...]:
     with ir.Context(load_on_create_dialects=[]) as context:
         context.enable_multithreading(False)
         module = ir.Module.parse(run_pdll(source=source))
-        ops = [op.operation for op in module.body.operations]
-        return CompiledPatterns(
-            "\n".join(op.get_asm(use_local_scope=True).rstrip() for op in ops),
-            tuple(op.attributes["sym_name"].value for op in ops),
+        return tuple(
+            CompiledPatterns(
+                op.get_asm(use_local_scope=True).rstrip(), (op.attributes["sym_name"].value,)
+            )
+            for op in (each.operation for each in module.body.operations)
         )

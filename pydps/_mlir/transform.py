@@ -8,6 +8,7 @@ from mlir._mlir_libs import _mlirTransformInterpreter as interpreter
 from pydps._mlir.diagnostics import printable
 from pydps._mlir.scripts import Script, text_of
 
+ENTRY = "__transform_main"
 _DIAGNOSTIC = re.compile(r"at loc\((?P<location>.*?)\): (?P<message>.*)")
 _POSITION = re.compile(r'"([^"]*)":(\d+):(\d+)')
 
@@ -43,3 +44,9 @@ def interpret(
         interpreter.apply_named_sequence(payload, sequence, sequence.parent.operation, options)
     except ValueError as error:
         raise ScriptError(str(error)) from None
+
+
+def run_text(text: str, payload: ir.Operation) -> None:
+    """As `run_script`, for a script that was rendered for this payload."""
+    script = ir.Module.parse(text, context=payload.context)
+    interpret(ir.SymbolTable(script.operation)[ENTRY].operation, payload)

@@ -18,6 +18,7 @@ from pydps._frontends.source import Source
 from pydps._mlir.diagnostics import format_diagnostic
 from pydps._options import Options
 from pydps._report.journal import Journal
+from pydps._report.outcomes import Outcome
 
 # Whether a pass has changed the IR, or else the only functions that it has changed.
 Changed = bool | Collection[Function]
@@ -43,6 +44,9 @@ class Run:
     options: Options
     source: Source
     journal: Journal
+    # What the passes after the schedule make of a module, up to its workspace.
+    measure: Callable[[ir.Operation], Outcome]
+    progress: Callable[[str], None] = lambda text: None
     _program: Program | None = None
     _plans: list[Plan] | None = None
 

@@ -10,14 +10,17 @@ from mlir import ir
 from pydps._analysis.model.call_graph import Function
 from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.storage import Kind, Storage
+from pydps._analysis.model.symbolic import estimate
 from pydps._analysis.ops.annotations import INTRODUCED
 from pydps._analysis.placement.workspace_plans import WorkspacePlan
-from pydps._analysis.queries.lifetimes import estimated_bytes, lifetime_of
+from pydps._analysis.queries.lifetimes import NOMINAL_SIZE, estimated_bytes, lifetime_of
 from pydps._analysis.queries.pressure import Extent, Pressure, as_planned, as_written
 from pydps._frontends.source import Source
 from pydps._mlir.ops import address_of
 from pydps._packing import Item
 from pydps._report.values import Buffer, FunctionReport, Totals
+
+SAMPLE_SIZES = (1, NOMINAL_SIZE, 1024)
 
 
 class _Usage(NamedTuple):
@@ -33,6 +36,7 @@ class Figures:
         self._before: dict[int, _Usage] = {}
         self._after: dict[int, _Usage] = {}
         self._workspaces: dict[int, tuple[int, int, tuple[Buffer, ...]]] = {}
+        self._samples: dict[int, list[int]] = {}
 
     def record_input(self, models: Mapping[Function, Model]) -> None:
         self._before = self._measure(models, as_written, lambda op: INTRODUCED not in op.attributes)
@@ -44,9 +48,20 @@ class Figures:
             for storage, offset in packing.nominal_offsets.items():
                 start, end, *_ = lifetime_of(storage, storage.birth or storage.view.place)
                 item = Item(*steps(int(start), int(end)), estimated_bytes(storage.view))
-                buffers.append(self._buffer(storage, item, size + offset))
+                buffer = self._buffer(storage, item, size + offset)
+                lender = packing.lent.get(storage)
+                buffers.append(
+                    replace(buffer, offset=offset, argument=lender.key) if lender else buffer
+                )
             size, bound = size + packing.nominal_size, bound + packing.lower_bound
         self._workspaces[address_of(model.function.op)] = size, bound, tuple(buffers)
+        self._samples[address_of(model.function.op)] = [
+            sum(estimate(plan.packing.size, sample) for plan in plans) for sample in SAMPLE_SIZES
+        ]
+
+    def workspace_sizes(self, function: Function) -> list[int]:
+        """Its bytes when all dynamic sizes are each of `SAMPLE_SIZES`."""
+        return self._samples.get(address_of(function.op), [0] * len(SAMPLE_SIZES))
 
     def record_output(self, models: Mapping[Function, Model]) -> None:
         self._after = self._measure(models, as_planned, lambda _: True)

@@ -1,6 +1,7 @@
 """What the passes tell about their work. It becomes the report."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from mlir import ir
 
@@ -10,7 +11,7 @@ from pydps._frontends.source import Source
 from pydps._mlir.ops import address_of
 from pydps._report.decisions import Decisions
 from pydps._report.figures import Figures
-from pydps._report.values import Note, NoteKind, Report, Totals
+from pydps._report.values import Note, NoteKind, Report, Scheduling, Totals
 
 _NOTES = {
     "assumes-equal-sizes": "@{function} relies on the donated argument {argument} having the "
@@ -41,6 +42,8 @@ class Journal:
         # Those of the input, in order. Size functions come later, and are not reported.
         self.functions: list[Function] = []
         self._notes: dict[int, dict[str, Note]] = defaultdict(dict)
+        self.script = ""
+        self._schedule: tuple[Scheduling, Report] | None = None
 
     def note(
         self,
@@ -58,10 +61,28 @@ class Journal:
         if at:
             self.note("assumes-no-overlap", function, at)
 
+    def record_schedule(self, script: str, summary: Scheduling, unscheduled: Report) -> None:
+        self.script, self._schedule = script, (summary, unscheduled)
+
     def report(self) -> Report:
         notes = (n for each in self.functions for n in self._notes[address_of(each.op)].values())
         functions = tuple(map(self.figures.of, self.functions)) if self.figures else ()
         before = Totals.of_module([function.before for function in functions])
         after = Totals.of_module([function.after for function in functions])
         decisions = tuple(self.decisions.all if self.decisions else ())
-        return Report(before, after, functions, decisions, tuple(notes))
+        report = Report(before, after, functions, decisions, tuple(notes))
+        return with_schedule(report, *self._schedule) if self._schedule else report
+
+
+def with_schedule(report: Report, summary: Scheduling, unscheduled: Report) -> Report:
+    """`before` then means the program as it came, not the scheduled one."""
+    functions = tuple(
+        replace(
+            new,
+            before=old.before,
+            buffers_before=old.buffers_before,
+            buffers_unscheduled=old.buffers_after,
+        )
+        for new, old in zip(report.functions, unscheduled.functions, strict=False)
+    )
+    return replace(report, before=unscheduled.before, functions=functions, schedule=summary)

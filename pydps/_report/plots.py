@@ -71,7 +71,7 @@ def live_plot(function: FunctionReport) -> LivePlot | None:
 
 
 def workspace_plot(function: FunctionReport) -> WorkspacePlot | None:
-    placed = _placed(function)
+    placed = [buffer for buffer in _placed(function) if buffer.argument is None]
     if not placed:
         return None
     steps = {}

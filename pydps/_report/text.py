@@ -1,8 +1,10 @@
 """The report for a terminal: remarks in MLIR's form, and a table."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from pydps._mlir.diagnostics import LineReader, Position, format_diagnostic
+from pydps._report.peaks import highest_peak
 from pydps._report.values import Decision, Report, Totals
 
 _NOUNS = {"alloc": ("allocation", "allocations"), "copy": ("copy", "copies")}
@@ -56,12 +58,56 @@ def grouped(decisions: Iterable[Decision]) -> list[list[Decision]]:
 
 
 def explanations(report: Report, line_at: LineReader, *, with_removed: bool) -> Iterator[str]:
+    if report.schedule:
+        yield from (
+            _shown(each.position, "remark", each.message, line_at) for each in report.schedule.moves
+        )
+        yield "\n".join(_at_the_peak(report, "remark", schedule_in_brief(report), line_at))
     chosen = (each for each in report.decisions if with_removed or not each.removed)
     for first, *others in grouped(chosen):
         lines = _explanation(first, "remark", line_at)
         if others:
             lines.append(format_diagnostic(first.position, "note", _likewise(first, others)))
         yield "\n".join(lines)
+
+
+def schedule_in_brief(report: Report) -> str:
+    assert report.schedule is not None
+    old, new = in_units(report.schedule.unscheduled_bytes), in_units(report.after.workspace_bytes)
+    if not report.schedule.moves:
+        return f"the program keeps its order, and its workspace of {new}"
+    extra = f"about {report.schedule.extra_arithmetic:.0%} more arithmetic"
+    return f"the schedule takes the workspace from {old} to {new}, for {extra}"
+
+
+def over_budget(nearest: Report, budget: int, line_at: LineReader, is_dynamic: bool) -> str:
+    least = max(each.after.workspace_bytes + each.after.peak_bytes for each in nearest.functions)
+    message = f"no schedule fits in {budget:,} bytes; the least found is {least:,} bytes"
+    if is_dynamic:
+        message += f" with each dynamic size at 4, and grows with them; fix them with --shape"
+    elif nearest.after.peak_bytes:
+        message += f", of which {nearest.after.peak_bytes:,} cannot go in the workspace"
+    return "\n".join(_at_the_peak(nearest, "error", message, line_at))
+
+
+def _at_the_peak(report: Report, severity: str, message: str, line_at: LineReader) -> Iterator[str]:
+    peak = highest_peak(report)
+    buffers = peak.buffers if peak else []
+    yield format_diagnostic(buffers[0].position if buffers else None, severity, message)
+    for buffer in buffers[:_LISTED_POSITIONS]:
+        words = f"live at the peak: {buffer.type} ({in_units(buffer.bytes)})"
+        yield _shown(buffer.position, "note", words, line_at)
+    if rest := buffers[_LISTED_POSITIONS:]:
+        words = f"and {len(rest)} more ({in_units(sum(each.bytes for each in rest))})"
+        yield format_diagnostic(rest[0].position, "note", words)
+    if report.schedule and (obstacle := report.schedule.obstacle):
+        yield _shown(
+            obstacle.position, "note", f"what stops the next step: {obstacle.message}", line_at
+        )
+
+
+def _shown(position: Position | None, severity: str, message: str, line_at: LineReader) -> str:
+    return format_diagnostic(position, severity, message, line_at(position) if position else None)
 
 
 def unmet_requirements(report: Report, requirements: Sequence[str], line_at: LineReader) -> str:
@@ -71,11 +117,7 @@ def unmet_requirements(report: Report, requirements: Sequence[str], line_at: Lin
 
 
 def _explanation(decision: Decision, severity: str, line_at: LineReader) -> list[str]:
-    def shown(position: Position | None, severity: str, message: str) -> str:
-        return format_diagnostic(
-            position, severity, message, line_at(position) if position else None
-        )
-
+    shown = partial(_shown, line_at=line_at)
     subject = f"{_NOUNS[decision.kind][0]} of {decision.type} ({in_units(decision.bytes)})"
     if decision.removed:
         return [shown(decision.position, severity, f"{subject} is removed [{decision.pattern}]")]

@@ -12,6 +12,7 @@ from pydps._version import __version__
 
 SCHEMA_VERSION = 1
 
+MoveKind = Literal["copy", "narrow", "reorder", "tile"]
 NoteKind = Literal[
     "assumes-equal-sizes",
     "assumes-no-overlap",
@@ -59,6 +60,8 @@ class Buffer:
     position: Position | None
     # Where it lies in the workspace. None for an allocation.
     offset: int | None = None
+    # The donated argument that it lies in instead.
+    argument: int | None = None
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ class FunctionReport:
     after: Totals
     buffers_before: tuple[Buffer, ...]
     buffers_after: tuple[Buffer, ...]
+    # With a schedule: those that the same flags give without one.
+    buffers_unscheduled: tuple[Buffer, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -100,6 +105,36 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Move:
+    """One thing that a schedule does."""
+
+    kind: MoveKind
+    function: str
+    position: Position | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """What keeps a schedule from needing less."""
+
+    kind: Literal["arithmetic", "needed-whole", "untileable"]
+    position: Position | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Scheduling:
+    # The workspace with the same flags and no schedule.
+    unscheduled_bytes: int
+    # An estimate of the scalar ops that it adds, as a share of the program's.
+    extra_arithmetic: float
+    moves: tuple[Move, ...]
+    # None if a budget was met before the search had to go that far.
+    obstacle: Obstacle | None
+
+
+@dataclass(frozen=True)
 class Report:
     """What a run did. `before` is the program once it is on buffers, before any rewrite."""
 
@@ -108,6 +143,7 @@ class Report:
     functions: tuple[FunctionReport, ...]
     decisions: tuple[Decision, ...]
     notes: tuple[Note, ...]
+    schedule: Scheduling | None = None
 
     def to_json(self) -> str:
         head = {"schema_version": SCHEMA_VERSION, "pydps_version": __version__}

@@ -107,6 +107,11 @@ class Reason(Enum):
     )
     OUTSIDE_FUNCTION = ("it is not in a func.func", "", "move it into a func.func")
     PATTERN_OFF = ("the pattern that removes it is switched off", "", NO_WAY)
+    SCHEDULED = (
+        "the schedule keeps it, so that a larger buffer is live for less time",
+        "",
+        "leave out --minimize-memory, if time matters more",
+    )
     INTERMEDIATE = ("it holds an intermediate value", "", NO_WAY)
     DATA_DEPENDENT_SIZE = (
         "its size does not follow from the arguments' shapes and scalars alone",

@@ -106,7 +106,7 @@ def are_disjoint(left: Subset, right: Subset) -> bool:
     for levels in zip(left, right, strict=False):
         aligned = _in_one_frame(*levels)
         if aligned is None:
-            first, second = map(_hull, levels)
+            first, second = map(flat_span, levels)
             return first is not None and second is not None and _spans_miss(first, second)
         if aligned[0] != aligned[1]:
             return any(map(_spans_miss, aligned[0].box, aligned[1].box))
@@ -192,7 +192,7 @@ def _integers(numbers: Sequence[Expr]) -> list[int] | None:
     return integers if len(integers) == len(numbers) else None
 
 
-def _hull(level: Level) -> Span | None:
+def flat_span(level: Level) -> Span | None:
     """The range of row-major positions around a box in a static frame."""
     frame = _integers(level.frame)
     if frame is None:
@@ -206,7 +206,7 @@ def _hull(level: Level) -> Span | None:
 
 def _reframed(level: Level, frame: tuple[Expr, ...]) -> Level | None:
     """A static, contiguous box as a box of another frame, if it is one there."""
-    hull, sizes = _hull(level), _integers(frame)
+    hull, sizes = flat_span(level), _integers(frame)
     own_sizes = _integers([span.size for span in level.box])
     if hull is None or sizes is None or own_sizes is None or not isinstance(hull.start, int):
         return None

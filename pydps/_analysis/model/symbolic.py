@@ -56,6 +56,8 @@ class Atom:
         )
         self.lower: tuple[Expr, ...] = (0,) if axis is not None else ()
         self.upper: tuple[Expr, ...] = ()
+        # All that it is, in order, if it is the variable of a loop with constant bounds.
+        self.values: range | None = None
         # Set if it stands for what another atom is in other iterations of this loop.
         self.other_iteration_of: Any = None
 
@@ -217,6 +219,21 @@ _FOLDS: dict[str, Callable[..., int]] = {
 _PRODUCT = Recipe("arith.muli")
 # Squaring again and again would double a flat product each time.
 _MAX_FACTORS = 16
+
+
+def folded(atom: Atom, operands: Sequence[int]) -> int | None:
+    """What the recipe of `atom` gives for these operands, if that is known and cannot wrap."""
+    fold = _FOLDS.get(atom.recipe.name) if atom.recipe and atom.recipe.type is None else None
+    is_defined = fold and (operands[1] or fold in (min, max))
+    value = (
+        prod(operands)
+        if atom.recipe == _PRODUCT
+        else fold(*operands)
+        if fold and is_defined
+        else None
+    )
+    is_small = value is not None and all(abs(n) < _EXACT_BELOW for n in (value, *operands))
+    return value if is_small else None
 
 
 def estimate(expr: Expr, unknown: int) -> int:

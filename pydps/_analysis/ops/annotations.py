@@ -56,6 +56,7 @@ SPLIT_FROM = PREFIX + "split_from"
 REFERENCE = PREFIX + "reference"  # A join that the input had on buffers, not on tensors.
 OWNER = PREFIX + "owner"  # A join that must free the buffer that it receives.
 SIZES = PREFIX + "sizes"  # An out-param. The other operands are its dynamic sizes.
+KEPT = PREFIX + "kept"  # A schedule wants the copy into it.
 # A former result, to be freed unless it is one of the other operands.
 MAY_NEED_FREE = PREFIX + "may_need_free"
 

@@ -18,6 +18,12 @@ PLACE = "pydps.place"
 DEAD = "pydps.dead"
 UNUSED = "pydps.unused"
 
+# A schedule's marks, on tensor ops. They ask and do not prove, so those of the input count.
+# Run the op as early as it can.
+EARLY = "pydps.early"
+# On a `materialize_in_destination`, or on a concat with the numbers of some parts: do copy.
+KEEP_COPY = "pydps.keep_copy"
+
 PLACING = (TO_ARG, TO_TARGET, PLACE)
 MARKS = (*PLACING, DEAD, UNUSED)
 COPIES = ("memref.copy", "linalg.copy")

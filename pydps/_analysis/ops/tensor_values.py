@@ -2,12 +2,15 @@
 
 from mlir import ir
 
-from pydps._mlir.ops import block_of, defining_op, uses_of
+from pydps._analysis.ops.effects import only_computes
+from pydps._analysis.ops.marks import KEEP_COPY
+from pydps._mlir.ops import block_of, defining_op, is_buffer, uses_of
 
 TO_TENSOR = "bufferization.to_tensor"
 TO_BUFFER = "bufferization.to_buffer"
 ALLOC_TENSOR = "bufferization.alloc_tensor"
 DIM_OPS = ("tensor.dim", "memref.dim")
+_PURE_ON_TENSORS = ("linalg.", "scf.for", "scf.if", "tensor.")
 RESHAPE_OPS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape")
 
 
@@ -52,3 +55,12 @@ def is_undefined(tensor: ir.Value) -> bool:
 
 def dynamic_dims(shaped: ir.ShapedType) -> list[int]:
     return [dim for dim in range(shaped.rank) if shaped.is_dynamic_dim(dim)]
+
+
+def is_pure_on_tensors(op: ir.Operation) -> bool:
+    """Whether `op`, apart from those in its regions, does nothing but give its results."""
+    is_structural = op.name.startswith(_PURE_ON_TENSORS) or (
+        op.name in (ALLOC_TENSOR, "bufferization.materialize_in_destination")
+        and KEEP_COPY in op.attributes
+    )
+    return only_computes(op) or (is_structural and not any(is_buffer(v.type) for v in op.operands))

@@ -11,7 +11,7 @@ from pydps._analysis.model.reasons import Reason, Refusal
 from pydps._analysis.model.storage import Access, between
 from pydps._analysis.model.subsets import WHOLE, are_same, numbers_in
 from pydps._analysis.model.summaries import Overlap
-from pydps._analysis.ops.annotations import INTRODUCED, STARTS_WRITE
+from pydps._analysis.ops.annotations import INTRODUCED, KEPT, STARTS_WRITE, annotation_on
 from pydps._analysis.ops.effects import FREE, READ, USE, WRITE
 from pydps._analysis.placement.legality import judge
 from pydps._analysis.placement.merging import Placement, merge
@@ -132,6 +132,9 @@ def _remove_copy(plan: Plan, copy: Transfer, pattern: str | None) -> None:
         return
     if _is_idle(copy):
         plan.drop(copy)
+        return
+    if annotation_on(copy.node.op.operands[1], KEPT) is not None:
+        plan.kept.append((copy, Refusal(Reason.SCHEDULED)))
         return
     context, is_fresh = plan.context, starts_write(copy)
     is_one_buffer = copy.source.storage is copy.target.storage

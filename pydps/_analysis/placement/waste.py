@@ -18,7 +18,7 @@ from pydps._analysis.placement.decide import Plan, starts_write
 from pydps._analysis.placement.proposal import is_whole_temporary
 from pydps._analysis.queries.dead_writes import chance_of_being_read
 from pydps._analysis.queries.dependence import chance_of_dependence
-from pydps._mlir.ops import body, nested_ops, terminator_of
+from pydps._mlir.ops import body, is_used, nested_ops, terminator_of
 from pydps._options import COPY_REMOVAL
 
 _UNFILLABLE = (Reason.MEMORY_SPACE, Reason.UNSUPPORTED_TYPE)
@@ -152,7 +152,7 @@ def _unread_output(plan: Plan, storage: Storage) -> Access | None:
 
 def _is_unread(plan: Plan, storage: Storage) -> bool:
     """Whether nothing reads `storage`, and the ops that write it do nothing else."""
-    if storage.why_fixed or storage.aliases:
+    if storage.why_fixed or not all(map(_is_an_unused_view, storage.aliases)):
         return False
     is_tensor = plan.context.model.function.has(GETS_BUFFERS) and needs_free(storage.view.value)
     return all(
@@ -161,6 +161,11 @@ def _is_unread(plan: Plan, storage: Storage) -> bool:
         or (is_tensor and _only_computes_into(access.node.op, storage, plan.context.model))
         for access in reversed(storage.accesses)  # The last is the likeliest to be a read.
     )
+
+
+def _is_an_unused_view(alias: Storage) -> bool:
+    view = alias.view
+    return view.place.op.name == "memref.view" and not is_used(view.value)
 
 
 def _only_writes(plan: Plan, access: Access) -> bool:

@@ -1,12 +1,13 @@
 """Which temporaries fit in a workspace, and where in it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
 from typing import NamedTuple
 
 from mlir import ir
 
+from pydps._analysis.model.enumeration import greatest
 from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.order import Construct, Node, enclosing_scopes
 from pydps._analysis.model.reasons import Reason, Refusal
@@ -21,8 +22,10 @@ from pydps._analysis.model.symbolic import (
     may_trap,
 )
 from pydps._analysis.model.upper_bounds import upper_bound
+from pydps._analysis.placement.close_plans import close_problem, least_alignment, lenders
 from pydps._analysis.queries.guards import runs_whenever
 from pydps._analysis.queries.lifetimes import NOMINAL_SIZE, lifetime_of
+from pydps._close_packing import pack_closely
 from pydps._convention import WORKSPACE_ALIGNMENT
 from pydps._mlir.layouts import memory_space_of
 from pydps._options import Options
@@ -42,6 +45,8 @@ class Packing(NamedTuple):
     nominal_size: int
     # The most bytes that are live at once.
     lower_bound: int
+    # The temporaries whose offset is one in a donated argument, with that argument.
+    lent: Mapping[Storage, Storage] = {}
 
 
 class WorkspacePlan(NamedTuple):
@@ -103,7 +108,8 @@ def _bound_on_entry(model: Model, number: Expr, place: Node) -> Expr | None:
         is_safe = not may_trap(bound) or runs_whenever(model, place, model.entry)
         return isinstance(bound, int) or (is_safe and model.is_known_on_entry(bound))
 
-    bound = upper_bound(number, is_usable)
+    bound: Expr | None = greatest(number)
+    bound = upper_bound(number, is_usable) if bound is None else bound
     # On a path that does not get there, it may be negative.
     return None if bound is None else model.symbols.binary("maxsi", bound, 0)
 
@@ -161,7 +167,7 @@ def plan_workspaces(model: Model, options: Options) -> list[WorkspacePlan]:
         temporaries = by_space[space]
         needs = [each.alignment for each in temporaries if model.relies_on_alignment(each)]
         alignment = max([WORKSPACE_ALIGNMENT, *needs])
-        packing = _pack(model, temporaries, alignment, depth=0)
+        packing = _pack(model, temporaries, alignment, options, depth=0)
         plans.append(
             WorkspacePlan(
                 temporaries, packing, alignment, temporaries[0].view.value.type.memory_space
@@ -170,7 +176,9 @@ def plan_workspaces(model: Model, options: Options) -> list[WorkspacePlan]:
     return plans
 
 
-def _pack(model: Model, temporaries: list[Storage], alignment: int, depth: int) -> Packing:
+def _pack(
+    model: Model, temporaries: list[Storage], alignment: int, options: Options, depth: int
+) -> Packing:
     """Pack what lies in `depth` parallel loops. Each loop inside those counts as one buffer."""
     groups: dict[Construct | Storage, list[Storage]] = defaultdict(list)
     for storage in temporaries:
@@ -184,16 +192,32 @@ def _pack(model: Model, temporaries: list[Storage], alignment: int, depth: int) 
         else:
             assert holder.node is not None
             # There may be many small parts, so they get no more alignment than they need.
-            tight = max(_least_alignment(model, storage) for storage in members)
-            one = _pack(model, members, tight, depth + 1)
+            tight = max(least_alignment(model, storage) for storage in members)
+            one = _pack(model, members, tight, options, depth + 1)
             parts.append(_for_each_iteration(model, holder, one, tight))
             start, end = holder.node.position, holder.node.end
         items.append(Item(int(start), int(end) + 1, parts[-1].nominal_size))
     nominal = pack(items, alignment)
     top = max(at + item.size for at, item in zip(nominal, items, strict=True))
+    bound, lent = lower_bound(items), dict[Storage, Storage]()
+    is_static = all(isinstance(part.size, int) for part in parts)
+    lending = lenders(model, options) if not depth else []
+    problem = is_static and close_problem(model, list(groups), items, lending, options, alignment)
+    if problem and problem.lower_bound + alignment < top + bool(lending) * alignment:
+        places = pack_closely(problem)
+        height = max(
+            at + items[n].size if region is None else 0 for n, (region, at) in places.items()
+        )
+        if height < top:
+            nominal, top = [places[n].offset for n in range(len(items))], height
+            bound = min(problem.lower_bound, top)
+            regions = zip(
+                groups.values(), (places[n].region for n in range(len(items))), strict=True
+            )
+            lent = {each[0]: lending[r - len(items)] for each, r in regions if r is not None}
     starts: Sequence[Expr] = nominal
     size: Expr = top
-    if not all(isinstance(part.size, int) for part in parts):
+    if not is_static:
         padded = [_padded(model.symbols, part.size, alignment) for part in parts]
         starts, size = _stacked(model.symbols, items, nominal, padded)
     offsets = {s: at + n for at, p in zip(starts, parts, strict=True) for s, n in p.offsets.items()}
@@ -202,12 +226,7 @@ def _pack(model: Model, temporaries: list[Storage], alignment: int, depth: int) 
         for at, p in zip(nominal, parts, strict=True)
         for s, n in p.nominal_offsets.items()
     }
-    return Packing(offsets, size, firsts, top, lower_bound(items))
-
-
-def _least_alignment(model: Model, storage: Storage) -> int:
-    needed = model.function.data_layout.needed_alignment(storage.view.value.type.element_type)
-    return max(needed, storage.alignment if storage.needs_alignment else 1)
+    return Packing(offsets, size, firsts, top, bound, lent)
 
 
 def _alone(model: Model, storage: Storage) -> Packing:

@@ -28,6 +28,7 @@ def read_inductions(model: Model, op: ir.Operation) -> list[Induction]:
         variable.upper = () if stop is None else (stop - 1,)
         if isinstance(start, int) and isinstance(stop, int) and isinstance(step, int) and step > 0:
             variable.upper = (stop - 1 - (stop - 1 - start) % step,)
+            variable.values = range(start, stop, step)
         inductions.append(Induction(variable, start, stop, step))
     return inductions
 

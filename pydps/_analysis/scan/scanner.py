@@ -36,6 +36,7 @@ from pydps._analysis.scan.read_linalg import read_copy, read_structured
 from pydps._analysis.scan.read_loops import read_inductions
 from pydps._analysis.scan.read_views import VIEW_READERS, constrains_placement
 from pydps._analysis.scan.recorder import Reader, Reading, Recorder
+from pydps._convention import LENT
 from pydps._errors import Error
 from pydps._graphs import in_running_order
 from pydps._mlir.diagnostics import format_diagnostic
@@ -191,7 +192,7 @@ class _Scanner(Recorder):
         storage.key = number
         storage.is_writable = READ_ONLY not in tags
         storage.is_defined_on_entry = NEW_OUT_PARAM not in tags
-        storage.is_live_on_exit = SCRATCH not in tags
+        storage.is_live_on_exit = SCRATCH not in tags and LENT not in tags
         storage.rely_on_alignment(
             *promised_alignment(place, model.function.op, "arg_attrs", number)
         )

@@ -6,11 +6,14 @@ from typing import Any
 
 from mlir import ir
 
+from pydps._analysis.ops.annotations import KEPT
 from pydps._analysis.ops.chains import MATERIALIZE
-from pydps._analysis.ops.tensor_values import TO_BUFFER, TO_TENSOR
+from pydps._analysis.ops.marks import KEEP_COPY
+from pydps._analysis.ops.tensor_values import TO_BUFFER, TO_TENSOR, is_undefined
 from pydps._mlir.building import Builder, replace_op
 from pydps._mlir.layouts import Layout, plain_type, static, window_attributes
 from pydps._mlir.ops import DYNAMIC, block_of, body, ops_in, terminator_of
+from pydps._passes.edits.annotate import annotate_value
 
 # A number, or else the `ir.Value` that holds it.
 Size = Any
@@ -38,13 +41,30 @@ def copy_parts(concat: ir.Operation) -> None:
     buffer = builder.value(
         TO_BUFFER, [builder.value("tensor.empty", dynamic, type_)], plain_type(type_)
     )
-    for part, shape, offset in zip(concat.operands, shapes, offsets, strict=False):
+    kept = concat.attributes.get(KEEP_COPY)
+    for number, (part, shape, offset) in enumerate(
+        zip(concat.operands, shapes, offsets, strict=False)
+    ):
         if 0 not in (*part.type.shape, *type_.shape) and not _is_at_end(offset, type_.shape[axis]):
             starts = [offset if n == axis else 0 for n in range(type_.rank)]
             window = _window(builder, buffer, starts, shape)
+            if isinstance(kept, ir.DenseI64ArrayAttr) and number in list(kept):
+                annotate_value(builder, KEPT, window)
             builder.op(MATERIALIZE, [part, window], [], {"writable": ir.UnitAttr.get()})
     whole = builder.value(TO_TENSOR, [buffer], type_, restrict=ir.UnitAttr.get())
     replace_op(concat, whole)
+
+
+def keep_copy(copy: ir.Operation) -> None:
+    """Spell a `materialize_in_destination` that a schedule has marked as a copy that stays."""
+    source, target = copy.operands
+    if KEEP_COPY in copy.attributes and len(copy.results) and is_undefined(target):
+        builder, type_ = Builder.before(copy), target.type
+        empty = builder.value("tensor.empty", builder.dynamic_sizes(source, type_), type_)
+        buffer = builder.value(TO_BUFFER, [empty], plain_type(type_))
+        annotate_value(builder, KEPT, buffer)
+        builder.op(MATERIALIZE, [source, buffer], [], {"writable": ir.UnitAttr.get()})
+        replace_op(copy, builder.value(TO_TENSOR, [buffer], type_, restrict=ir.UnitAttr.get()))
 
 
 def _is_at_end(offset: Size, size: int) -> bool:
@@ -85,7 +105,7 @@ def is_plain_pad(pad: ir.Operation) -> bool:
     is_static = len(pad.operands) == 1 and source.has_static_shape and 0 not in source.shape
     is_usual = is_static and pad.result.type.has_static_shape and "nofold" not in pad.attributes
     is_all_padding = any(map(_is_at_end, pad.attributes["static_low"], pad.result.type.shape))
-    return is_usual and not is_all_padding and _has_one_padding(pad)
+    return is_usual and not is_all_padding and has_one_padding(pad)
 
 
 def fence_padding(pad: ir.Operation) -> ir.Operation:
@@ -130,7 +150,7 @@ def decompose_pad(pad: ir.Operation) -> None:
 def _padding(
     builder: Builder, pad: ir.Operation, sizes: list[ir.Value], lows: list[Size]
 ) -> ir.Value:
-    if _has_one_padding(pad):
+    if has_one_padding(pad):
         value = _hoist_padding(pad)
         return builder.fill(value, builder.value("tensor.empty", sizes, pad.result.type)).result
     block = body(pad)
@@ -167,7 +187,7 @@ def _skip_interior(block: ir.Block, starts: list[ir.Value], ends: list[ir.Value]
     end.operands[0] = branch.result
 
 
-def _has_one_padding(pad: ir.Operation) -> bool:
+def has_one_padding(pad: ir.Operation) -> bool:
     *others, end = ops_in(body(pad))
     is_index = end.operands[0] in list(body(pad).arguments)
     return not is_index and all(op.name == "arith.constant" for op in others)

@@ -21,6 +21,7 @@ from pydps._passes.bufferize.pads_and_concats import (
     decompose_pad,
     fence_padding,
     is_plain_pad,
+    keep_copy,
 )
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.outputs import drop_unused_results
@@ -115,6 +116,7 @@ _BY_SCRIPT = {
 }
 _IN_PYTHON = {
     "bufferization.dealloc_tensor": _free_only_what_was_given,
+    "bufferization.materialize_in_destination": keep_copy,
     "linalg.pack": spell_pack,
     "linalg.unpack": spell_unpack,
     "tensor.concat": copy_parts,

@@ -2,18 +2,25 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from math import prod
 
 from mlir import ir
 
+from pydps._analysis.ops.chains import viewed
+from pydps._analysis.ops.tensor_values import RESHAPE_OPS
 from pydps._mlir.building import Builder, after, replace_op
 from pydps._mlir.ops import (
     DYNAMIC,
+    defining_op,
+    enclosing,
     is_tensor,
     is_used,
     nested_ops,
     outermost,
     reassociation_of,
+    shape_of,
     terminator_of,
+    uses_of,
 )
 
 _FENCE = "pydps.fence"
@@ -79,6 +86,32 @@ def has_dynamic_tiles(op: ir.Operation) -> bool:
     """Whether `op` packs or unpacks by a dynamic tile size. MLIR aborts as it folds a cast in."""
     is_tiled = op.name in ("linalg.pack", "linalg.unpack")
     return is_tiled and DYNAMIC in list(op.attributes["static_inner_tiles"])
+
+
+def is_better_outside_a_loop(op: ir.Operation) -> bool:
+    """Whether a loop uses the result of this generic, and would gain nothing by computing it.
+
+    Fusion would repeat an assert in each iteration, or keep a larger tensor in the result's place.
+    """
+    if op.name != "linalg.generic" or len(op.results) != 1:
+        return False
+    users = _users_of(op)
+    for user in users:
+        users += _users_of(user) if user.name in RESHAPE_OPS else []
+    if not any(user.block != op.block and enclosing(user, "scf.for") for user in users):
+        return False
+    sources = [viewed(each) for each in list(op.operands)[:-1] if is_tensor(each.type)]
+    made = [each for each in sources if (m := defining_op(each)) and m.name != "arith.constant"]
+    has_assert = any(inner.name == "cf.assert" for inner in nested_ops(op))
+    return has_assert or any(_elements(each) >= _elements(op.result) for each in made)
+
+
+def _users_of(op: ir.Operation) -> list[ir.Operation]:
+    return [user for user, _ in uses_of(op.result)]
+
+
+def _elements(tensor: ir.Value) -> int:
+    return prod(size for size in shape_of(tensor.type) if size != DYNAMIC)
 
 
 def reads_its_outputs(op: ir.Operation) -> bool:

@@ -74,7 +74,7 @@ class Marker:
     def drop_allocation(self, storage: Storage) -> None:
         """Mark a temporary that nothing reads or writes any more, and its frees."""
         self.drop_frees(storage)
-        self.recheck(view.value for view in storage.view.descendants())
+        self.recheck(view.value for each in storage.family() for view in each.view.descendants())
         self.mark(storage.view.value.owner.operation, UNUSED)
         self.answer(storage.queries)
 

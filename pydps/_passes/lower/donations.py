@@ -1,20 +1,19 @@
 """`--donate`: which results are to be computed in which arguments."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import chain, product
 
 from mlir import ir
 
 from pydps._analysis.model.call_graph import Function
 from pydps._analysis.ops.chains import chain_start
-from pydps._analysis.program import Program
-from pydps._convention import RESULT, SIZE_SUFFIXES, WRITABLE, Parameter
-from pydps._errors import Error
-from pydps._mlir.diagnostics import printable
+from pydps._analysis.program import function_named
+from pydps._convention import LENT, RESULT, WRITABLE, Parameter
 from pydps._mlir.layouts import memory_space_of
 from pydps._mlir.ops import is_tensor
 from pydps._options import MARKED, Donation
+from pydps._passes.edits.llvm_claims import NOT_WRITTEN
 from pydps._passes.edits.signatures import write_signature
 from pydps._passes.run import Run
 
@@ -26,8 +25,8 @@ def donations_of(run: Run) -> dict[Function, dict[int, int]]:
     """For each function, a map from a result's present number to its argument."""
     donated: dict[Function, dict[int, int]] = defaultdict(dict)
     for donation in run.options.donate:
-        if donation != MARKED:
-            function = _function_of(run.program, donation)
+        if donation != MARKED and donation.result is not None:
+            function = function_named(run.program, donation, "donate")
             donated[function] |= _donated(run, function, donation, donated[function])
     for function in run.program.defined:
         taken = donated[function]
@@ -37,7 +36,52 @@ def donations_of(run: Run) -> dict[Function, dict[int, int]]:
             _follow_marks(run, function, marked, taken)
         elif marked and not function.has_fixed_signature:
             run.journal.note("marked-donation", function, argument=min(marked))
+    for function in run.program.defined:
+        _lend(run, function, donated[function].values())
     return donated
+
+
+def scratch_arguments(run: Run, function: Function) -> list[int]:
+    """Those that `--donate ARG` gives up."""
+    lent = [each for each in run.options.donate if each.result is None]
+    own = (each for each in lent if function_named(run.program, each, "donate") is function)
+    numbers = sorted({each.argument for each in own})
+    for number in numbers:
+        arguments, name = function.signature.arguments, f"@{function.name}"
+        if number >= len(arguments):
+            problem = f"{name} has {len(arguments)} arguments, counted from 0"
+        elif not isinstance(arguments[number].type, ir.MemRefType | ir.RankedTensorType):
+            problem = f"the argument is {arguments[number].type}, which has no bytes to lend"
+        elif function.has_fixed_signature or function.is_called:
+            problem = f"{name} is called in this module, or its signature is fixed"
+        elif arguments[number].is_exclusive or arguments[number].results_held:
+            problem = "the argument holds a result or the workspace"
+        else:
+            continue
+        raise run.error(function.op, f"cannot donate {number}: {problem}")
+    return numbers
+
+
+def stated_donations(run: Run, function: Function) -> list[int]:
+    """The results that are to be computed in arguments, as far as flags and marks say so."""
+    given = (each for each in run.options.donate if each != MARKED and each.result is not None)
+    own = [n.result for n in given if function_named(run.program, n, "donate") is function]
+    tags = (each.tags.get(_ALIASED) for each in function.signature.arguments)
+    marked = [tag.value for tag in tags if isinstance(tag, ir.IntegerAttr)]
+    return [n for n in own if n is not None] + (marked if MARKED in run.options.donate else [])
+
+
+def _lend(run: Run, function: Function, homes: Collection[int]) -> None:
+    signature, lent = function.signature, {}
+    for number in scratch_arguments(run, function):
+        if number in homes:
+            problem = "another donation has that argument"
+            raise run.error(function.op, f"cannot donate {number}: {problem}")
+        argument = signature.arguments[number].without(*NOT_WRITTEN)
+        writable = {WRITABLE: ir.BoolAttr.get(True)} if is_tensor(argument.type) else {}
+        lent[number] = argument.tagged({LENT: ir.UnitAttr.get(), **writable})
+    if lent:
+        write_signature(function.op, signature.with_changes(lent))
 
 
 def _is_marked(argument: Parameter) -> bool:
@@ -75,19 +119,6 @@ def _follow_marks(
         if is_tensor(marked[number].type):
             spare[number] = marked[number].tagged({WRITABLE: ir.BoolAttr.get(True)})
     write_signature(function.op, signature.with_changes(spare))
-
-
-def _function_of(program: Program, donation: Donation) -> Function:
-    defined = program.defined
-    if donation.function is None:
-        found = [f for f in defined if f.is_public and not f.name.endswith(SIZE_SUFFIXES)]
-        problem = f"{len(found)} functions are public; name one, as in @name:{donation}"
-    else:
-        found = [function for function in defined if function.name == donation.function]
-        problem = f"{len(found) or 'no'} functions with a body have that name"
-    if len(found) != 1:
-        raise Error(printable(f"error: cannot donate {donation}: {problem}"))
-    return found[0]
 
 
 def _donated(

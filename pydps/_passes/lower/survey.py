@@ -1,5 +1,7 @@
 """Annotates each function with what it needs in order to get onto buffers."""
 
+from collections.abc import Iterable
+
 from mlir import ir
 
 from pydps._analysis.model.call_graph import Function
@@ -62,6 +64,12 @@ def _survey(run: Run, function: Function) -> None:
 
 def _takes_tensors(function: Function) -> bool:
     return any(is_tensor(each.type) for block in blocks_of(function.op) for each in block.arguments)
+
+
+def obstacle_in(function: Function, ops: Iterable[ir.Operation]) -> ir.Type | None:
+    return _obstacle(
+        function, {type_ for op in ops for type_ in op.results.types if is_tensor(type_)}
+    )
 
 
 def _obstacle(function: Function, made: set[ir.Type]) -> ir.Type | None:

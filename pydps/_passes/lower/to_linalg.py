@@ -16,6 +16,7 @@ from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.fences import (
     fenced,
     has_dynamic_tiles,
+    is_better_outside_a_loop,
     is_masked_transfer,
     merges_dynamic_sizes,
     reads_its_outputs,
@@ -46,16 +47,20 @@ def lower_to_linalg(run: Run) -> bool:
 
 def _is_delicate(op: ir.Operation) -> bool:
     tests = (is_masked_transfer, merges_dynamic_sizes, updates_elements, has_dynamic_tiles)
-    return any(test(op) for test in tests)
+    return any(test(op) for test in tests) or is_better_outside_a_loop(op)
 
 
 def _prevent_folds_to_zero(ops: Iterable[ir.Operation]) -> None:
     """Hide that `x - x` is zero. MLIR would abort, as no constant has a dynamic shape."""
-    for op in ops:
-        if op.name in _FOLDED_ON_EQUAL_OPERANDS and op.operands[0] == op.operands[1]:
-            value = op.operands[1]
-            if is_tensor(value.type) and not value.type.has_static_shape:
-                op.operands[1] = Builder.before(op).value("tensor.cast", [value], value.type)
+    for op in filter(folds_to_zero, ops):
+        value = op.operands[1]
+        op.operands[1] = Builder.before(op).value("tensor.cast", [value], value.type)
+
+
+def folds_to_zero(op: ir.Operation) -> bool:
+    if op.name not in _FOLDED_ON_EQUAL_OPERANDS or op.operands[0] != op.operands[1]:
+        return False
+    return is_tensor(op.operands[1].type) and not op.operands[1].type.has_static_shape
 
 
 def _can_fuse(ops: Iterable[ir.Operation]) -> bool:

@@ -32,9 +32,9 @@ def rehearse(
             step.erase()
         action()
 
-    if not steps or _failure_of(action, advice) is None:
+    if not steps or failure_of(action, advice) is None:
         return
-    failure_with = cache(lambda count: _failure_of(partial(with_the_first, count), advice))
+    failure_with = cache(lambda count: failure_of(partial(with_the_first, count), advice))
     counts = range(1, len(steps))
     last = bisect_left(counts, True, key=lambda count: failure_with(count) is not None)
     position = file.locate(steps[last].location)
@@ -62,7 +62,7 @@ def on_one_thread(context: ir.Context) -> Iterator[None]:
         context.enable_multithreading(has_threads)
 
 
-def _failure_of(action: Callable[[], None], advice: str) -> str | None:
+def failure_of(action: Callable[[], None], advice: str) -> str | None:
     """The error that `action` raises in a child process, or what MLIR says if it aborts there."""
     import tempfile  # Few runs need it.
 

@@ -28,6 +28,7 @@ from pydps._passes.edits.signatures import (
     rebuild_call,
 )
 from pydps._passes.run import Run
+from pydps._passes.workspace.lent_arguments import place_in_arguments
 
 
 def add_workspaces(run: Run) -> bool:
@@ -44,7 +45,9 @@ def add_workspaces(run: Run) -> bool:
             if run.journal.figures and run.journal.decisions:
                 run.journal.figures.record_workspaces(model, own)
                 run.journal.decisions.record_workspaces(model, own)
-            _use_workspaces(function, own, _add_arguments(run, model, own))
+            place_in_arguments(run, model, own[-1].packing)
+            needed = [plan for plan in own if len(plan.packing.lent) < len(plan.temporaries)]
+            _use_workspaces(function, needed, _add_arguments(run, model, needed))
     return bool(plans)
 
 
@@ -70,7 +73,7 @@ def _use_workspaces(
     for plan, workspace in zip(plans, workspaces, strict=True):
         offsets = plan.packing.offsets
         early = {s: entry.value(at) for s, at in offsets.items() if leaves_of(at) <= arguments}
-        for storage in plan.temporaries:
+        for storage in (each for each in plan.temporaries if each not in plan.packing.lent):
             allocation = storage.view.value
             op, type_ = allocation.owner.operation, allocation.type
             builder = Builder.before(op)
@@ -83,7 +86,7 @@ def _use_workspaces(
 
 
 def _add_arguments(run: Run, model: Model, plans: list[WorkspacePlan]) -> list[ir.Value]:
-    function, summary, signature = model.function, model.summary, model.signature
+    function, summary, signature = model.function, model.summary, model.function.signature
     first, uses = len(signature.arguments), dict(summary.uses)
     for number, plan in enumerate(plans, start=first):
         size = plan.packing.size if isinstance(plan.packing.size, int) else None

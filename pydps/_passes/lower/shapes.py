@@ -1,0 +1,229 @@
+"""`--shape`: fixes the dynamic sizes of arguments, and carries them through to the results."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from ctypes import c_int64
+from dataclasses import replace
+from math import prod
+
+from mlir import ir
+
+from pydps._analysis.model.call_graph import Function
+from pydps._analysis.ops.annotations import RESPELL
+from pydps._analysis.program import function_named
+from pydps._convention import Signature
+from pydps._errors import Error
+from pydps._mlir.building import Builder, after_definition
+from pydps._mlir.ops import (
+    DYNAMIC,
+    body,
+    constant_of,
+    defining_op,
+    is_tensor,
+    is_used,
+    nested_ops,
+    shape_of,
+    uses_of,
+)
+from pydps._mlir.scripts import Script
+from pydps._mlir.transform import ScriptError, run_script
+from pydps._options import FixedShape
+from pydps._passes.edits.annotate import annotate
+from pydps._passes.edits.fences import fenced, has_dynamic_tiles, is_masked_transfer
+from pydps._passes.edits.signatures import write_signature
+from pydps._passes.run import Run
+from pydps._passes.user.rehearsal import failure_of, on_one_thread
+
+_CASTS = ("memref.cast", "tensor.cast")
+# Sizes pass from TOSA to other ops and back at most so often.
+_ROUNDS = 4
+# No offset in a buffer of more elements fits an `index`.
+_MOST_ELEMENTS = 1 << 56
+
+
+def fix_shapes(run: Run) -> bool:
+    wanted: dict[Function, dict[int, ir.Type]] = defaultdict(dict)
+    for shape in run.options.shape:
+        function = function_named(run.program, shape, "fix the shape")
+        wanted[function][shape.argument] = _fixed_type(run, function, shape, wanted[function])
+    for function, types in wanted.items():
+        if any(function.arguments[number].type != type_ for number, type_ in types.items()):
+            _fix(run, function, types)
+    return True
+
+
+def _fixed_type(
+    run: Run, function: Function, shape: FixedShape, earlier: Mapping[int, ir.Type]
+) -> ir.Type:
+    arguments, sizes = function.arguments, list(shape.sizes)
+    type_ = arguments[shape.argument].type if shape.argument < len(arguments) else None
+    if type_ is None:
+        problem = f"@{function.name} has {len(arguments)} arguments, counted from 0"
+    elif function.is_called or function.is_address_taken:
+        problem = f"@{function.name} is used in this module; fix the shapes of its caller"
+    elif not isinstance(type_, ir.MemRefType | ir.RankedTensorType | ir.UnrankedTensorType) or (
+        type_.has_rank and not _admits(earlier.get(shape.argument, type_).shape, sizes)
+    ):
+        problem = f"the argument is {earlier.get(shape.argument, type_)}"
+    elif prod(sizes) >= _MOST_ELEMENTS:
+        problem = "no buffer has so many elements"
+    elif isinstance(type_, ir.MemRefType):
+        return ir.MemRefType.get(sizes, type_.element_type, type_.layout, type_.memory_space)
+    else:
+        return ir.RankedTensorType.get(sizes, type_.element_type, getattr(type_, "encoding", None))
+    raise run.error(function.op, f"cannot fix the shape {shape}: {problem}")
+
+
+def _admits(shape: list[int], other: list[int]) -> bool:
+    pairs = zip(shape, other, strict=False)
+    return len(shape) == len(other) and all(
+        DYNAMIC in pair or len(set(pair)) == 1 for pair in pairs
+    )
+
+
+def _fix(run: Run, function: Function, types: Mapping[int, ir.Type]) -> None:
+    def carry() -> None:
+        try:
+            _carry(run.module, function, types)
+            run.module.verify()
+        except ScriptError as error:
+            raise Error(error.describe(run.source.name)) from None
+        except ir.MLIRError as error:
+            raise Error(run.source.describe(error)) from None
+        for op in nested_ops(function.op):
+            if problem := _contradiction(op, function):
+                raise run.error(op, problem)
+
+    # MLIR aborts on some sizes that contradict each other, so a child process tries first.
+    with on_one_thread(run.module.context):
+        if (complaint := failure_of(carry, "these sizes")) is not None:
+            given = " ".join(f"--shape {shape}" for shape in run.options.shape)
+            message = (
+                f"{given} contradicts the program\n{complaint.replace(': error: ', ': note: ')}"
+            )
+            raise run.error(function.op, message)
+        carry()
+
+
+def _carry(module: ir.Operation, function: Function, types: Mapping[int, ir.Type]) -> None:
+    for number, type_ in types.items():
+        _narrow(function.arguments[number], type_)
+    _write_types(function)
+    annotate(function.op, RESPELL)
+    for _ in range(_ROUNDS):
+        before = _dynamic_values(function)
+        if any(op.name.startswith("tosa.") for op in nested_ops(function.op)):
+            _infer_tosa_shapes(module, function)
+        if any(defining_op(value).name not in _CASTS for value in _dynamic_values(function)):
+            with fenced(module, list(filter(_must_not_fold, nested_ops(function.op)))):
+                run_script(Script("fold_sizes"), module)
+        for op in (op for op in nested_ops(function.op) if _only_forgets_sizes(op)):
+            _bypass_for_tosa(op)
+        if len(_dynamic_values(function)) in (0, len(before)):
+            break
+    del function.op.attributes[RESPELL]
+    _narrow_results(function)
+
+
+def _infer_tosa_shapes(module: ir.Operation, function: Function) -> None:
+    while True:
+        run_script(Script("infer_tosa_shapes"), module)
+        slices = [op for op in nested_ops(function.op) if op.name == "tosa.slice"]
+        if not any([_spell_out_sizes(op) for op in slices]):
+            return
+
+
+def _spell_out_sizes(slice_: ir.Operation) -> bool:
+    """Replace each size -1, which means all the rest. MLIR infers no shape from it."""
+    source, *shapes = slice_.operands
+    makers = [defining_op(shape) for shape in shapes]
+    if not source.type.has_static_shape or any(
+        not m or m.name != "tosa.const_shape" for m in makers
+    ):
+        return False
+    starts, sizes = (
+        [c_int64(n).value for n in shape.owner.attributes["values"]] for shape in shapes
+    )
+    if -1 not in sizes:
+        return False
+    rests = zip(source.type.shape, starts, sizes, strict=True)
+    spelled = [whole - start if size == -1 else size for whole, start, size in rests]
+    numbers = [ir.IntegerAttr.get(ir.IndexType.get(), size) for size in spelled]
+    values = ir.DenseElementsAttr.get(numbers, shapes[1].owner.attributes["values"].type)
+    builder = Builder.before(slice_)
+    slice_.operands[2] = builder.value("tosa.const_shape", [], shapes[1].type, values=values)
+    return True
+
+
+def _narrow(argument: ir.Value, type_: ir.Type) -> None:
+    old, uses = argument.type, uses_of(argument)
+    argument.set_type(type_)
+    builder = Builder(after_definition(argument), argument.location)
+    cast = builder.op(_CASTS[is_tensor(old)], [argument], [old])
+    for user, number in uses:
+        user.operands[number] = cast.result
+    _bypass_for_tosa(cast)
+
+
+def _bypass_for_tosa(cast: ir.Operation) -> None:
+    """A TOSA op without regions takes any operand that agrees with its other types."""
+    for user, number in uses_of(cast.result):
+        if user.name.startswith("tosa.") and len(user.results) and not len(user.regions):
+            user.operands[number] = cast.operands[0]
+
+
+def _must_not_fold(op: ir.Operation) -> bool:
+    """TOSA's folders are not exact on floats, and those of bufferization drop what it promises."""
+    is_listed = op.name.startswith(("bufferization.", "tosa.")) and len(op.operands) > 0
+    return (
+        (is_listed and not len(op.regions) and len(op.results) > 0)
+        or is_masked_transfer(op)
+        or has_dynamic_tiles(op)
+    )
+
+
+def _dynamic_values(function: Function) -> list[ir.Value]:
+    values = (value for op in nested_ops(function.op) for value in op.results)
+    return [v for v in values if isinstance(v.type, ir.ShapedType) and not v.type.has_static_shape]
+
+
+def _only_forgets_sizes(op: ir.Operation | None) -> bool:
+    if op is None or op.name not in _CASTS or not op.operands[0].type.has_static_shape:
+        return False
+    source, result = op.operands[0].type, op.result.type
+    return is_tensor(source) or (result.has_rank and source.layout == result.layout)
+
+
+def _narrow_results(function: Function) -> None:
+    for number in range(len(function.signature.results)):
+        casts = [defining_op(end.operands[number]) for end in function.returns]
+        if all(map(_only_forgets_sizes, casts)) and len({op.operands[0].type for op in casts}) == 1:
+            for end, cast in zip(function.returns, casts, strict=True):
+                end.operands[number] = cast.operands[0]
+    for op in reversed(nested_ops(function.op)):
+        if op.name in _CASTS and not is_used(op.result):
+            op.erase()
+    _write_types(function)
+
+
+def _write_types(function: Function) -> None:
+    old = function.signature
+    returned = function.returns[0].operands if function.returns else old.results
+    arguments = zip(old.arguments, function.arguments, strict=True)
+    results = zip(old.results, returned, strict=True)
+    new = (tuple(replace(p, type=value.type) for p, value in each) for each in (arguments, results))
+    write_signature(function.op, Signature(*new))
+
+
+def _contradiction(op: ir.Operation, function: Function) -> str | None:
+    """What is sure to go wrong at `op` in every run."""
+    if op.name == "func.func" or op.block != body(function.op):
+        return None
+    if op.name == "cf.assert" and constant_of(op.operands[0]) == 0:
+        return f"this assert would always fail: {op.attributes['msg'].value}"
+    inner = defining_op(op.operands[0]) if op.name in _CASTS else None
+    if inner is not None and inner.name in _CASTS:
+        given, needed = inner.operands[0].type, op.result.type
+        if given.has_rank and needed.has_rank and not _admits(shape_of(given), shape_of(needed)):
+            return f"this needs {needed}, and would get {given}"
+    return None

@@ -1,0 +1,145 @@
+"""The pass: searches for schedules, measures them with the real pipeline, and applies the best."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import isqrt
+from typing import NamedTuple
+
+from pydps._errors import Error
+from pydps._mlir.building import clone_of
+from pydps._mlir.ops import ops_in
+from pydps._mlir.transform import run_text
+from pydps._passes.run import Run
+from pydps._passes.schedule.draft import Draft
+from pydps._passes.schedule.obstacles import what_stops
+from pydps._passes.schedule.script import render_script
+from pydps._report.journal import with_schedule
+from pydps._report.outcomes import Outcome
+from pydps._report.text import in_units, over_budget
+from pydps._report.values import Move, Scheduling
+from pydps._scheduling.goals import roomier, smallest
+from pydps._scheduling.graph import Graph
+from pydps._scheduling.search import Schedule, Search
+
+# The share of arithmetic that `--minimize-memory` may add, and that a budget may.
+_USUAL_EXTRA, _MOST_EXTRA = 0.25, 4.0
+# The search's model is believed if the real figure is within this factor of it.
+_TOLERANCE = 1.1
+_MOST_TRIALS = 6
+
+
+class Candidate(NamedTuple):
+    script: str
+    moves: list[Move]
+    schedules: dict[Graph, Schedule]
+    # What the rest of the pipeline makes of it.
+    outcome: Outcome
+
+    @property
+    def bytes(self) -> int:
+        return self.outcome.bytes
+
+    @property
+    def expected_bytes(self) -> int:
+        return max((each.peak for each in self.schedules.values()), default=0)
+
+
+def schedule(run: Run) -> bool:
+    chooser, budget = _Chooser(run), run.options.memory_budget
+    best = chooser.unscheduled
+    if run.options.minimize_memory:
+        best = chooser.least(_USUAL_EXTRA)
+    if budget is not None and not best.outcome.fits(budget):
+        best = chooser.within(budget)
+    summary, unscheduled = chooser.summary(best), chooser.unscheduled.outcome.report
+    if budget is not None and not best.outcome.fits(budget):
+        nearest = with_schedule(best.outcome.report, summary, unscheduled)
+        raise Error(over_budget(nearest, budget, run.source.line_at, best.outcome.is_dynamic))
+    run.journal.record_schedule(best.script, summary, unscheduled)
+    if best.moves:
+        run_text(best.script, run.module)
+    return bool(best.moves)
+
+
+class _Chooser:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        run.module.context.load_all_available_dialects()
+        run.progress("schedule: measuring the program as it is")
+        self.unscheduled = Candidate(render_script([]), [], {}, self._trial(None))
+        self._best = self.unscheduled
+        self._searches: dict[float, dict[Graph, Search]] = {}
+        self._tried: dict[str, Outcome] = {}
+
+    @cached_property
+    def _draft(self) -> Draft:
+        return Draft(self._run)
+
+    def least(self, extra: float) -> Candidate:
+        """Where the model proves too hopeful, a less ambitious schedule may do better."""
+        enough = 0
+        for _ in range(_MOST_TRIALS // 2) if self.unscheduled.bytes else ():
+            found = self._measured(extra, enough)
+            if found.bytes <= found.expected_bytes * _TOLERANCE or not found.moves:
+                break
+            enough = isqrt(found.expected_bytes * min(found.bytes, self._best.bytes))
+        return self._best
+
+    def within(self, budget: int) -> Candidate:
+        """The first schedule that fits, or else the smallest."""
+        for extra in (_USUAL_EXTRA, _MOST_EXTRA):
+            limit = budget
+            for _ in range(_MOST_TRIALS):
+                found = self._measured(extra, limit)
+                if found.outcome.fits(budget) and self._is_allowed(found):
+                    return found
+                if found.expected_bytes > limit or not limit:
+                    break
+                limit = max(
+                    min(limit, found.expected_bytes) - max(found.bytes - budget, limit // 16), 0
+                )
+        return self._best
+
+    def summary(self, chosen: Candidate) -> Scheduling:
+        work = sum(graph.arithmetic for graph in chosen.schedules)
+        extra = sum(each.extra_work for each in chosen.schedules.values())
+        is_least = chosen is self._best and bool(self._searches)
+        searches = self._searches[max(self._searches)] if is_least else {}
+        return Scheduling(
+            unscheduled_bytes=self.unscheduled.outcome.report.after.workspace_bytes,
+            extra_arithmetic=round(max(extra, 0) / max(work, 1), 4),
+            moves=tuple(chosen.moves),
+            obstacle=what_stops(self._draft, searches, chosen.schedules) if is_least else None,
+        )
+
+    def _measured(self, extra: float, enough: int) -> Candidate:
+        if extra not in self._searches:
+            graphs = (graph for subject in self._draft.subjects for graph in subject.graphs)
+            self._searches[extra] = {g: Search(g, extra * g.arithmetic) for g in graphs}
+        schedules = {
+            graph: roomier(search, smallest(search, enough, self._announce), enough)
+            for graph, search in self._searches[extra].items()
+        }
+        script, moves = self._draft.finished(schedules)
+        if not moves:
+            return self.unscheduled._replace(schedules=schedules)
+        if script not in self._tried:
+            self._run.progress(f"schedule: measuring {len(moves)} moves")
+            self._tried[script] = self._trial(script)
+        found = Candidate(script, moves, schedules, self._tried[script])
+        if self._is_allowed(found) and found.outcome.improves_on(self._best.outcome):
+            self._best = found
+        return found
+
+    def _is_allowed(self, found: Candidate) -> bool:
+        return found.outcome.can_replace(self.unscheduled.outcome)
+
+    def _announce(self, limit: int) -> None:
+        self._run.progress(f"schedule: trying {in_units(limit)}")
+
+    def _trial(self, script: str | None) -> Outcome:
+        holder = clone_of(self._run.module)
+        if script:
+            run_text(script, ops_in(holder.body)[0])
+        return self._run.measure(ops_in(holder.body)[0])

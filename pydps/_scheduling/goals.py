@@ -1,0 +1,50 @@
+"""The two things to ask of the search: the least memory, or the least change that fits."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import isqrt
+
+from pydps._scheduling.search import Schedule, Search, Stage
+
+# A peak counts as the least if it is within this factor of it.
+_CLOSE = 1.02
+_NESTING_ROUNDS = 3
+# Tiles grow only up to this share of the peak, so that packing has some slack.
+_ROOM = 0.9
+
+
+def smallest(search: Search, enough: int, announce: Callable[[int], None]) -> Schedule:
+    """The schedule with the least memory, or else the cheapest that needs at most `enough`."""
+    best = search.as_it_is
+    for _ in range(_NESTING_ROUNDS + 1):
+        if found := search.within(enough):
+            return found
+        lower, too_low = best, enough
+        while lower.peak > max(too_low * _CLOSE, too_low + 1):
+            middle = isqrt(max(too_low, lower.peak // 16) * lower.peak)
+            announce(limit := min(max(middle, too_low + 1), lower.peak - 1))
+            found = search.within(limit)
+            lower, too_low = (found, too_low) if found else (lower, limit)
+        crowded = [s.group for s in lower.stages if s.group and search.bytes_of(s) > lower.peak / 2]
+        if lower is best or not any([search.nest_in(group) for group in crowded]):
+            return lower
+        best = lower
+    return best
+
+
+def roomier(search: Search, schedule: Schedule, enough: int) -> Schedule:
+    """The schedule with larger tiles wherever they fit, since fewer iterations run faster."""
+    limit = int(max(schedule.peak, enough) * _ROOM)
+    return _within(search, schedule, limit)
+
+
+def _within(search: Search, schedule: Schedule, limit: int) -> Schedule:
+    def grown(stage: Stage) -> Stage:
+        if stage.group is None:
+            return stage
+        room = limit - stage.outer_bytes
+        if stage.inner:
+            return stage._replace(inner=_within(search.body(stage.group), stage.inner, room))
+        return stage._replace(group=search.largest_like(stage.group, room))
+
+    return replace(schedule, stages=tuple(map(grown, schedule.stages)))

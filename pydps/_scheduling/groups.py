@@ -1,0 +1,149 @@
+"""Groups: an op that is tiled, and the producers that are computed in its loop, a tile at a time."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import prod
+from typing import Any, NamedTuple
+
+from pydps._graphs import post_order
+from pydps._scheduling.graph import Given, Graph, Node, Use
+from pydps._scheduling.kinds import Joined, Pad, Reshape, Slice, Structured
+from pydps._scheduling.windows import DROPPED, Window, volume
+
+
+class Tiling(NamedTuple):
+    root: Structured
+    # Each loop of the root that is tiled, with its tile size.
+    sizes: tuple[tuple[int, int], ...]
+
+    @property
+    def trips(self) -> int:
+        return prod(-(-self.root.extents[loop] // size) for loop, size in self.sizes)
+
+    @property
+    def is_reduction(self) -> bool:
+        return any(loop in self.root.reductions for loop, _ in self.sizes)
+
+
+class Member(NamedTuple):
+    """A producer that is computed in parts."""
+
+    node: Node
+    windows: list[Window]
+    # Parts that are used, and are cut from the one part that is computed.
+    cut_windows: list[Window]
+
+
+@dataclass(eq=False)
+class Tile:
+    """What an iteration has of one tensor."""
+
+    node: Node
+    window: Window
+    # Its number among the tiles that the loop computes, once it is one of them.
+    rank: float = float("inf")
+    operands: list[Tile] = field(default_factory=list)
+    # Whether it is cut from its one operand, a wider tile of the same tensor.
+    is_cut: bool = False
+
+    @cached_property
+    def bytes(self) -> int:
+        is_view = self.is_cut or self.node.is_view
+        return 0 if is_view else volume(self.window) * self.node.element_bytes
+
+
+@dataclass(eq=False)
+class Group:
+    tiling: Tiling
+    # The spans of the root's loops.
+    loops: Window
+    # The root's own tile comes first.
+    tiles: list[Tile]
+    # The buffers outside the loop that it uses.
+    needs: dict[Node, Use]
+    # Scalar ops beyond those of the program as it was.
+    extra_work: float
+    # Members that would be computed for nothing if a later op needed all of them.
+    costly_members: frozenset[Node]
+    # The bytes saved if the result takes the place of the finished rows of one of its inputs.
+    savings: dict[Node, int]
+
+    @property
+    def root(self) -> Structured:
+        return self.tiling.root
+
+    def computes(self, tile: Tile) -> bool:
+        return tile.rank < len(self.tiles)
+
+    @cached_property
+    def least_bytes(self) -> int:
+        """A lower bound of the memory that an iteration needs."""
+        return max((tile.bytes for tile in self.tiles[1:]), default=0)
+
+    @cached_property
+    def most_bytes(self) -> int:
+        return sum(tile.bytes for tile in self.tiles[1:])
+
+    @cached_property
+    def body(self) -> Graph:
+        """The loop's body. MLIR puts each tile just before its first use."""
+        order = post_order(self.tiles[:1], lambda t: t.operands if self.computes(t) else ())
+        instances = Counter(tile.node.op for tile in self.tiles if not tile.is_cut)
+        nodes: dict[Tile, Node] = {}
+        for tile in order:
+            if self.computes(tile):
+                operands = tuple(nodes[each] for each in tile.operands)
+                nodes[tile] = self._node_for(tile, operands, instances[tile.node.op] == 1)
+            else:
+                nodes[tile] = Given(**_type_of(tile))
+        result = nodes[self.tiles[0]]
+        is_shared = Use.UPDATE in self.needs.values()
+        return Graph(list(nodes.values()), [result], [result] if is_shared else [])
+
+    def _node_for(self, tile: Tile, operands: tuple[Node, ...], is_unique: bool) -> Node:
+        node, fields = tile.node, _type_of(tile) | {"operands": operands}
+        if tile.is_cut:
+            pairs = zip(tile.window, tile.operands[0].window, strict=True)
+            offsets = tuple(own.start - wide.start for own, wide in pairs)
+            return Slice(**fields, is_view=True, offsets=offsets, axes=tuple(range(len(offsets))))
+        if isinstance(node, Slice):
+            # MLIR has merged it into the slice of its source.
+            return replace(node, **fields, op=None, offsets=(0,) * len(node.offsets))
+        if isinstance(node, Reshape | Joined):
+            return replace(node, **fields, op=None)
+        if isinstance(node, Pad):
+            lows = zip(node.low, tile.window, strict=True)
+            return replace(node, **fields, low=tuple(max(n - span.start, 0) for n, span in lows))
+        assert isinstance(node, Structured)
+        loops = self.loops if tile is self.tiles[0] else node.loops_for(tile.window)
+        keeps_axes = not any(DROPPED in span.history for span in tile.window)
+        return replace(
+            node,
+            **fields,
+            captured=(),
+            extents=tuple(span.largest for span in loops),
+            dynamic_loops=frozenset(n for n, span in enumerate(loops) if span.is_dynamic),
+            can_be_root=node.can_be_root and is_unique and keeps_axes,
+        )
+
+    def members(self) -> Iterator[Member]:
+        """Each op that is fused into the loop, with its tiles. Consumers come before producers."""
+        by_op: dict[object, list[Tile]] = {}
+        for tile in sorted(self.tiles[1:], key=lambda tile: tile.node.position):
+            by_op.setdefault(tile.node if tile.node.op is None else tile.node.op, []).append(tile)
+        for tiles in reversed(by_op.values()):
+            computed, cut = ([t.window for t in tiles if t.is_cut == c] for c in (False, True))
+            yield Member(tiles[0].node, computed, cut)
+
+
+def _type_of(tile: Tile) -> dict[str, Any]:
+    return {
+        "shape": tuple(span.largest for span in tile.window),
+        "dynamic": frozenset(n for n, span in enumerate(tile.window) if span.is_dynamic),
+        "element": tile.node.element,
+        "element_bytes": tile.node.element_bytes,
+    }

@@ -1,0 +1,43 @@
+"""Finds the ops of whose result only a part is used, so that only that part need be computed."""
+
+from collections import defaultdict
+
+from pydps._scheduling.graph import Graph, Node
+from pydps._scheduling.groups import Member
+from pydps._scheduling.kinds import Pad, Slice, Structured
+from pydps._scheduling.windows import Window, hull, volume
+
+# An op is left whole if more than this share of it is used.
+_MOST_USED = 0.75
+
+
+def narrowed_ops(graph: Graph) -> list[Member]:
+    """Consumers come before producers."""
+    wanted: dict[Node, dict[Window, None]] = defaultdict(dict)
+    for result in graph.results:
+        wanted[result][result.whole] = None
+    members = []
+    for node in reversed(graph.nodes):
+        windows = [node.whole] if node.is_pinned else list(wanted[node])
+        member = _narrowed(node, windows)
+        members += [member] if member else []
+        for window in member.windows if member else windows:
+            is_sliced = member or isinstance(node, Slice)
+            demands = node.demands(window) if is_sliced else [n.whole for n in node.operands]
+            for operand, demand in zip(node.operands, demands or (), strict=True):
+                wanted[operand][demand] = None
+            for each in node.captured:
+                wanted[each][each.whole] = None
+    has_work = any(isinstance(member.node, Structured) for member in members)
+    return members if has_work else []
+
+
+def _narrowed(node: Node, windows: list[Window]) -> Member | None:
+    if not windows or node.whole in windows or isinstance(node, Slice) or node.dynamic:
+        return None
+    wide = hull(windows) if len(windows) > 1 and isinstance(node, Structured | Pad) else None
+    kept = [wide] if wide else windows
+    is_small = sum(map(volume, kept)) <= _MOST_USED * volume(node.whole)
+    if not is_small or any(node.demands(window) is None for window in kept):
+        return None
+    return Member(node, kept, [window for window in windows if window not in kept])
