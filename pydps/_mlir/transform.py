@@ -8,7 +8,6 @@ from mlir._mlir_libs import _mlirTransformInterpreter as interpreter
 from pydps._mlir.diagnostics import printable
 from pydps._mlir.scripts import Script, text_of
 
-ENTRY = "__transform_main"
 _DIAGNOSTIC = re.compile(r"at loc\((?P<location>.*?)\): (?P<message>.*)")
 _POSITION = re.compile(r'"([^"]*)":(\d+):(\d+)')
 
@@ -30,8 +29,7 @@ class ScriptError(Exception):
 
 def run_script(wanted: Script, payload: ir.Operation) -> None:
     """Run a script on `payload`. It may erase any op, so handles may be invalid afterwards."""
-    script = ir.Module.parse(text_of(wanted), context=payload.context)
-    interpret(ir.SymbolTable(script.operation)[wanted.stage].operation, payload)
+    run_sequence(ir.Module.parse(text_of(wanted), context=payload.context), wanted.stage, payload)
 
 
 def interpret(
@@ -46,7 +44,5 @@ def interpret(
         raise ScriptError(str(error)) from None
 
 
-def run_text(text: str, payload: ir.Operation) -> None:
-    """As `run_script`, for a script that was rendered for this payload."""
-    script = ir.Module.parse(text, context=payload.context)
-    interpret(ir.SymbolTable(script.operation)[ENTRY].operation, payload)
+def run_sequence(script: ir.Module, name: str, payload: ir.Operation) -> None:
+    interpret(ir.SymbolTable(script.operation)[name].operation, payload)

@@ -42,7 +42,7 @@ def _within(search: Search, schedule: Schedule, limit: int) -> Schedule:
     def grown(stage: Stage) -> Stage:
         if stage.group is None:
             return stage
-        room = limit - stage.outer_bytes
+        room = limit - stage.outer_bytes + stage.spare_bytes
         if stage.inner:
             return stage._replace(inner=_within(search.body(stage.group), stage.inner, room))
         return stage._replace(group=search.largest_like(stage.group, room))

@@ -101,8 +101,13 @@ class Group:
             else:
                 nodes[tile] = Given(**_type_of(tile))
         result = nodes[self.tiles[0]]
-        is_shared = Use.UPDATE in self.needs.values()
-        return Graph(list(nodes.values()), [result], [result] if is_shared else [])
+        return Graph(list(nodes.values()), [result], [result] if self._must_write_last else [])
+
+    @cached_property
+    def _must_write_last(self) -> bool:
+        """Whether the root's tile lies where the iteration still has something to read."""
+        is_in_place = Use.UPDATE in self.needs.values() and not self.root.has_start
+        return is_in_place or any(isinstance(source, Given) for source in self.savings)
 
     def _node_for(self, tile: Tile, operands: tuple[Node, ...], is_unique: bool) -> Node:
         node, fields = tile.node, _type_of(tile) | {"operands": operands}
@@ -120,6 +125,7 @@ class Group:
             return replace(node, **fields, low=tuple(max(n - span.start, 0) for n, span in lows))
         assert isinstance(node, Structured)
         loops = self.loops if tile is self.tiles[0] else node.loops_for(tile.window)
+        is_free = tile is not self.tiles[0] or not self._must_write_last
         keeps_axes = not any(DROPPED in span.history for span in tile.window)
         return replace(
             node,
@@ -127,7 +133,7 @@ class Group:
             captured=(),
             extents=tuple(span.largest for span in loops),
             dynamic_loops=frozenset(n for n, span in enumerate(loops) if span.is_dynamic),
-            can_be_root=node.can_be_root and is_unique and keeps_axes,
+            can_be_root=node.can_be_root and is_unique and is_free and keeps_axes,
         )
 
     def members(self) -> Iterator[Member]:

@@ -239,8 +239,11 @@ class Growth:
             if node not in self._outside:
                 self._waiting.add(node)
             return tile
-        is_worth_it = moves(window) or (
-            light is not None and light * self._trips <= _INVARIANT_SHARE * users_work
+        # A transposed view must be made in the loop, or `--fold-views` would take it for packing.
+        is_worth_it = (
+            moves(window)
+            or not node.is_in_order
+            or (light is not None and light * self._trips <= _INVARIANT_SHARE * users_work)
         )
         can_join = self._can_join(node)
         is_reached = node.op is not None or window != node.whole
@@ -281,9 +284,16 @@ class Growth:
             if is_whole and storages[node.storage] == 1 and spans and len(spans) == len(tiles):
                 assert written is not None
                 # A pad has taken its rows before the result's are written.
-                is_taken_first = all(isinstance(user, Pad) for user in node.users)
+                is_lent = isinstance(node.storage, Given)
+                is_taken_first = (
+                    is_lent
+                    and len(self._tiling.sizes) == 1
+                    and all(isinstance(user, Pad) for user in node.users)
+                )
                 lead = max(_lead(root, written, node, span, is_taken_first) for span in spans)
                 size = node.bytes
+                if is_lent and (lead > 0 or root.bytes > size):
+                    continue  # Nothing can start below an argument.
                 found[node.storage] = max(
                     size + root.bytes - max(size + max(lead, 0), root.bytes), 0
                 )

@@ -83,6 +83,14 @@ class _Run:
             ready.update(node.users)
             if change < best:
                 best, count = change, len(tried)
+        # To free it earlier helps only if something sizeable is made in the meantime.
+        end = max((node.position for node in tried[:count]), default=0)
+        passed = (n for n in self._graph.nodes[last.position : end] if n not in tried[:count])
+        if not any(
+            self._is_work(n) and n.bytes > least_gain and (n in tried or n not in self.done)
+            for n in passed
+        ):
+            count = 0
         for node in reversed(tried[count:]):
             self.execute(node, -1)
             self.copied.discard(node)
@@ -118,7 +126,10 @@ class _Run:
 
     def _overtakes(self, node: Node, last: Node) -> bool:
         between = self._graph.nodes[last.position + 1 : node.position]
-        return any(not (n in self.done or n.is_view or self._is_light(n)) for n in between)
+        return any(self._is_work(each) and each not in self.done for each in between)
+
+    def _is_work(self, node: Node) -> bool:
+        return not (node.is_view or self._is_light(node))
 
 
 def _sources(node: Node) -> list[Node]:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import heapq
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from pydps._scheduling.graph import Given, Graph, Node, Use
@@ -22,7 +23,7 @@ from pydps._scheduling.tilings import groups_at, whole_groups, with_larger_tiles
 # Homes that take no workspace. Other tensors may be computed in the first before the result is.
 _OUT_PARAM, _UPDATED = Given(), Given()
 # So many states are followed from each node.
-_BEAM = 6
+_BEAM = 12
 # What a tile costs beside its arithmetic, in scalar ops.
 _TILE_COST = 8
 
@@ -38,6 +39,8 @@ class Stage(NamedTuple):
     live: Collection[Node] = ()
     # Parts of a concat that are not computed in it.
     copied_parts: tuple[Node, ...] = ()
+    # What is left of donated arguments, for tiles.
+    spare_bytes: int = 0
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ class _State:
     # The last of them, or a pinned node if that comes later.
     node: Node | None
     bytes: int
+    # The position of its largest tensor.
+    remaining: int
     alone: _Edge | None = None
     edges: list[_Edge] | None = None
 
@@ -153,7 +158,8 @@ class Search:
     def bytes_of(self, stage: Stage) -> int:
         if stage.group is None:
             return stage.outer_bytes
-        return stage.outer_bytes + (stage.inner or self.body(stage.group).as_it_is).peak
+        inner = stage.inner or self.body(stage.group).as_it_is
+        return stage.outer_bytes + max(inner.peak - stage.spare_bytes, 0)
 
     def nest_in(self, group: Group) -> bool:
         """Look for groups in the body of this one from now on. Says whether that is new."""
@@ -197,9 +203,9 @@ class Search:
             cost, work = path.cost + self._cost_of(group), path.extra_work + group.extra_work
             if cost >= bar:
                 break
-            outer = edge.bytes - max((group.savings.get(n, 0) for n in edge.ending), default=0)
-            room = limit - outer
-            if room < 0 or not group.costly_members.isdisjoint(state.homes):
+            outer, spare = self._with_overlap(edge, group, state.node)
+            room = limit - outer + spare
+            if outer > limit or not group.costly_members.isdisjoint(state.homes):
                 continue
             inner = None
             if not self._fits(group, room):
@@ -213,12 +219,40 @@ class Search:
                     _Path(
                         cost,
                         work,
-                        stage._replace(outer_bytes=outer, group=group, inner=inner),
+                        stage._replace(
+                            outer_bytes=outer, spare_bytes=spare, group=group, inner=inner
+                        ),
                         path,
                     ),
                     cost,
                 )
         return best
+
+    def _with_overlap(self, edge: _Edge, group: Group, result: Node) -> tuple[int, int]:
+        """As `_beside_scratch`, if the result takes the finished rows of an input."""
+        source = max(edge.ending, key=lambda node: group.savings.get(node, 0), default=result)
+        saving = group.savings.get(source, 0) if edge.ending else 0
+        if not self._scratch:
+            return edge.bytes - saving, 0
+        sizes = {node: node.bytes for node in edge.live}
+        apart = self._beside_scratch(sizes)
+        if saving and isinstance(source, Given):
+            return self._beside_scratch({n: size for n, size in sizes.items() if n is not result})
+        if saving:
+            # Each such step starts lower than the last, for which an argument has no room.
+            both = sizes.pop(source) + sizes.pop(result) - saving
+            outside, spare = self._beside_scratch(sizes)
+            return min(apart, (outside + both, spare))
+        return apart
+
+    def _beside_scratch(self, sizes: Mapping[Node, int]) -> tuple[int, int]:
+        """The bytes that do not fit in dead donated arguments, and the bytes left in those."""
+        if not self._scratch:
+            return sum(sizes.values()), 0
+        outside, spare = 0, self._scratch - sum(sizes[n] for n in sizes if isinstance(n, Given))
+        for size in sorted((sizes[n] for n in sizes if not isinstance(n, Given)), reverse=True):
+            outside, spare = (outside, spare - size) if size <= spare else (outside + size, spare)
+        return outside, spare
 
     def _fits(self, group: Group, room: int) -> bool:
         if group.most_bytes <= room or group.least_bytes > room:
@@ -278,9 +312,7 @@ class Search:
             else:
                 homes.setdefault(source, source)
         live = {home, *homes.values()}
-        sizes = [each.bytes for each in live]
-        too_large = sum(size for size in sizes if size > self._scratch)
-        during = max(sum(sizes) - self._scratch, too_large or -self._scratch)
+        during, _ = self._beside_scratch({each: each.bytes for each in live})
         is_new = bool(groups) and home is node and heir is None
         ending = [n for n in needs if is_new and n not in state.homes and homes[n] is n]
         if heir and home is node:
@@ -294,7 +326,9 @@ class Search:
         key = position, frozenset(homes.items())
         if key not in self._states:
             node = self.graph.nodes[position] if position >= 0 else None
-            self._states[key] = _State(homes, node, sum(n.bytes for n in set(homes.values())))
+            size = sum(home.bytes for home in set(homes.values()))
+            largest = max(homes, key=attrgetter("bytes", "position"), default=None)
+            self._states[key] = _State(homes, node, size, largest.position if largest else -1)
         return self._states[key]
 
 
@@ -315,10 +349,15 @@ def _outline(group: Group) -> object:
     return group.root, frozenset(group.needs)
 
 
-def _promising(paths: Mapping[_State, _Path]) -> Iterator[_State]:
-    """The states for which no other is both cheaper to reach and smaller."""
+def _promising(paths: Mapping[_State, _Path]) -> list[_State]:
+    """The states for which no other is cheaper to reach, smaller, and as far back."""
     kept: list[_State] = []
     for state in sorted(paths, key=lambda state: (paths[state].cost, state.bytes)):
-        if not kept or state.bytes < kept[-1].bytes:
+        if all(state.bytes < other.bytes or state.remaining < other.remaining for other in kept):
             kept.append(state)
-    return iter(kept if len(kept) <= _BEAM else [*kept[: _BEAM - 1], kept[-1]])
+    if len(kept) > _BEAM:
+        return [
+            *kept[: _BEAM // 2],
+            *sorted(kept[_BEAM // 2 :], key=attrgetter("bytes"))[: _BEAM // 2],
+        ]
+    return kept

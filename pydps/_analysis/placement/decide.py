@@ -65,8 +65,11 @@ def decide(model: Model, options: Options) -> Plan:
     if IN_PLACE in options.patterns:
         writing = (each for each in model.elementwise if each.output.effect != USE)
         turns_to_reuse = sorted(chain(writing, model.in_step), key=lambda e: e.output.node.position)
+        # A loop's tiles wait for the next round, which shows whether all its output can move.
+        is_settled = not any(p.allocation.place.scope.repeats for p in plan.placements)
         for inputs, output in reversed(turns_to_reuse):
-            _reuse(plan, inputs, output)
+            if is_settled or not output.node.scope.repeats:
+                _reuse(plan, inputs, output)
     for transfer in late:
         _fold(plan, transfer)
     for transfer in (*early, *late):

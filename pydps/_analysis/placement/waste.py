@@ -18,10 +18,9 @@ from pydps._analysis.placement.decide import Plan, starts_write
 from pydps._analysis.placement.proposal import is_whole_temporary
 from pydps._analysis.queries.dead_writes import chance_of_being_read
 from pydps._analysis.queries.dependence import chance_of_dependence
+from pydps._mlir.layouts import memory_space_of
 from pydps._mlir.ops import body, is_used, nested_ops, terminator_of
 from pydps._options import COPY_REMOVAL
-
-_UNFILLABLE = (Reason.MEMORY_SPACE, Reason.UNSUPPORTED_TYPE)
 
 
 @dataclass
@@ -67,13 +66,12 @@ def find_waste(plan: Plan) -> Waste:
         risk = (
             Overlap.NEVER if is_undefined else chance_of_being_read(context.overlaps, copy.target)
         )
+        can_fill = refusal.reason is not Reason.UNSUPPORTED_TYPE and _stays_in_its_space(copy)
         if risk is not Overlap.MAYBE:
             waste.unread_copies.append(copy)
-        elif refusal.reason not in _UNFILLABLE and _copies_a_splat(copy):
+        elif can_fill and _copies_a_splat(copy):
             waste.splats.append(copy)
-        elif refusal.reason not in _UNFILLABLE and (
-            fill := _fill_behind(context.model, copy, writes[source])
-        ):
+        elif can_fill and (fill := _fill_behind(context.model, copy, writes[source])):
             start = fill.target.node
             end = lifted(copy.node, start.scope.depth).end
             risk = context.overlaps.touched(source, WRITE, start.position, end)
@@ -86,6 +84,11 @@ def find_waste(plan: Plan) -> Waste:
         outputs = (_unread_output(plan, storage) for storage in context.model.temporaries())
         waste.unread_outputs = list({each.node: each for each in outputs if each}.values())
     return waste
+
+
+def _stays_in_its_space(copy: Transfer) -> bool:
+    """Perhaps only a copy can write to the other memory space."""
+    return len({memory_space_of(each.view.value.type) for each in copy[:2]}) == 1
 
 
 def _copies_a_splat(copy: Transfer) -> bool:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from pydps._errors import Error
 from pydps._mlir.building import clone_of
 from pydps._mlir.ops import ops_in
-from pydps._mlir.transform import run_text
 from pydps._passes.run import Run
+from pydps._passes.schedule.apply import apply_script
 from pydps._passes.schedule.draft import Draft
 from pydps._passes.schedule.obstacles import what_stops
 from pydps._passes.schedule.script import render_script
@@ -58,7 +58,7 @@ def schedule(run: Run) -> bool:
         raise Error(over_budget(nearest, budget, run.source.line_at, best.outcome.is_dynamic))
     run.journal.record_schedule(best.script, summary, unscheduled)
     if best.moves:
-        run_text(best.script, run.module)
+        apply_script(best.script, run.module)
     return bool(best.moves)
 
 
@@ -141,5 +141,5 @@ class _Chooser:
     def _trial(self, script: str | None) -> Outcome:
         holder = clone_of(self._run.module)
         if script:
-            run_text(script, ops_in(holder.body)[0])
+            apply_script(script, ops_in(holder.body)[0])
         return self._run.measure(ops_in(holder.body)[0])

@@ -10,11 +10,11 @@ from mlir import ir
 from pydps._analysis.model.call_graph import Function, ops_outside_functions
 from pydps._mlir.building import clone_of
 from pydps._mlir.ops import blocks_of, is_buffer, is_tensor, nested_ops, ops_in, shape_of
-from pydps._mlir.transform import run_text
 from pydps._passes.lower.donations import scratch_arguments, stated_donations
 from pydps._passes.lower.survey import obstacle_in
 from pydps._passes.lower.to_linalg import folds_to_zero
 from pydps._passes.run import Run
+from pydps._passes.schedule.apply import apply_script
 from pydps._passes.schedule.describe import Describer
 from pydps._passes.schedule.early_ops import move_up
 from pydps._passes.schedule.read_graphs import Assumptions, Numbering, read_graphs
@@ -116,7 +116,7 @@ class Draft:
             self._read()
 
     def _reorder(self) -> None:
-        writer = PhaseWriter("copy", self.numbering)
+        writer = PhaseWriter("copy_slices", self.numbering)
         for subject in self.subjects:
             if subject.outer_graph and (copied := reordering(subject.outer_graph).copied):
                 steps = self._steps(subject)
@@ -141,7 +141,7 @@ class Draft:
         if phases or lowers_variables:
             first = self.numbering.first + len(self.numbering.ops)
             self.numbering.ops.clear()  # A Python object for an erased op dangles.
-            run_text(render_script(phases, lowers_variables=lowers_variables), self._module)
+            apply_script(render_script(phases, lowers_variables=lowers_variables), self._module)
             self.numbering = Numbering(self._module, first)
             self._phases += phases
         return bool(phases)

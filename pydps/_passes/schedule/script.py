@@ -150,6 +150,7 @@ class PhaseWriter:
             fused.update(tile.node for tile in stage.group.tiles)
 
     def _fusions(self, members: Iterable[Member]) -> Iterator[Fusion]:
+        is_first = True
         for member in members:
             node = member.node
             patterns = list(map(self._name_of, patterns_for(member)))
@@ -160,7 +161,14 @@ class PhaseWriter:
                 self._tag(node)
             name = "op" if node.op is None else self._numbering.op(node.op).name.partition(".")[2]
             if sequence or patterns:
-                yield Fusion(node.op, name, True, patterns, sequence)
+                yield Fusion(
+                    node.op,
+                    name,
+                    is_first or bool(patterns) or not _is_sliced_once(member),
+                    patterns,
+                    sequence,
+                )
+                is_first = False
 
     def _tag(self, node: Node) -> None:
         assert node.op is not None
@@ -169,6 +177,15 @@ class PhaseWriter:
     def _name_of(self, pattern: SlicePattern) -> str:
         name = f"{self._name}_{pattern.kind}_{len(self._patterns) + 1}"
         return self._patterns.setdefault(pattern, name)
+
+
+def _is_sliced_once(member: Member) -> bool:
+    """Whether its one user has just made the very slice that it is to replace."""
+    node, (window, *others), cut_windows = member
+    is_direct = len(node.users) == 1 and isinstance(node.users[0], Structured)
+    is_static = not any(span.is_dynamic for span in window)
+    is_alone = is_direct and not (others or cut_windows) and node.users[0].operands.count(node) == 1
+    return is_alone and is_static and window != node.whole and not node.dynamic
 
 
 def _with_unit_loops(op: ir.Operation) -> tuple[ir.Attribute, ir.Attribute]:

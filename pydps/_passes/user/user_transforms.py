@@ -7,10 +7,11 @@ from pydps._frontends.source import Source, read_file
 from pydps._mlir.building import rebuild
 from pydps._mlir.diagnostics import printable
 from pydps._mlir.ops import blocks_of, body, nested_ops, ops_in
-from pydps._mlir.transform import ENTRY, ScriptError, interpret
+from pydps._mlir.transform import ScriptError, interpret
 from pydps._passes.run import Run
 from pydps._passes.user.rehearsal import on_one_thread, rehearse, verify_result
 
+_ENTRY = "__transform_main"
 _ADVICE = "this step; does it suit the ops that it is given?"
 
 
@@ -26,9 +27,9 @@ def apply_user_transforms(run: Run) -> bool:
 def _apply_file(run: Run, file: Source) -> None:
     script = file.parse(run.module.context)
     sequences = (op for op in nested_ops(script.operation) if op.name == "transform.named_sequence")
-    entry = next((op for op in sequences if op.attributes["sym_name"].value == ENTRY), None)
+    entry = next((op for op in sequences if op.attributes["sym_name"].value == _ENTRY), None)
     if entry is None or not blocks_of(entry) or len(body(entry).arguments) != 1:
-        wanted = f"transform.named_sequence @{ENTRY}(%module: !transform.any_op)"
+        wanted = f"transform.named_sequence @{_ENTRY}(%module: !transform.any_op)"
         raise Error(printable(f"{file.name}: error: the script needs a {wanted}"))
 
     def apply() -> None:
