@@ -19,12 +19,11 @@ from pydps._analysis.placement.result_plans import decide_results
 from pydps._analysis.placement.tiles import tiles_of
 from pydps._analysis.placement.waste import find_waste
 from pydps._analysis.placement.workspace_plans import plan_workspaces
-from pydps._driver import take_turn
+from pydps._driver import new_run, take_turn
 from pydps._frontends.source import new_context, read_source
 from pydps._mlir.ops import address_of, nested_ops
 from pydps._options import Options
-from pydps._passes.run import Changes, Run
-from pydps._report.journal import Journal
+from pydps._passes.run import Changes
 from pydps.pipeline import LOOP, run_pipeline
 
 ROOT = Path(__file__).parent.parent
@@ -36,7 +35,7 @@ def watch(program, turn):
     """Take the program through the pipeline, with `turn` in place of `take_turn`."""
     source = read_source(program.text)
     module = source.parse(new_context()).operation
-    run = Run(module, Options.from_keywords(program.options), source, Journal(source, is_full=True))
+    run = new_run(module, Options.from_keywords(program.options), source, is_reported=True)
     with module.context, module.location:
         run_pipeline(lambda each: turn(run, each))
 

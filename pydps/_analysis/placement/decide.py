@@ -17,6 +17,7 @@ from pydps._analysis.placement.legality import judge
 from pydps._analysis.placement.merging import Placement, merge
 from pydps._analysis.placement.motion import Motion
 from pydps._analysis.placement.proposal import Context, Proposal, is_whole_temporary, proposals_for
+from pydps._analysis.placement.tile_pairs import tiles_in_step
 from pydps._analysis.queries.dead_writes import chance_of_being_read
 from pydps._analysis.queries.lifetimes import estimated_bytes
 from pydps._analysis.queries.overlap import Overlaps
@@ -63,13 +64,7 @@ def decide(model: Model, options: Options) -> Plan:
     for transfer in early:
         _fold(plan, transfer)
     if IN_PLACE in options.patterns:
-        writing = (each for each in model.elementwise if each.output.effect != USE)
-        turns_to_reuse = sorted(chain(writing, model.in_step), key=lambda e: e.output.node.position)
-        # A loop's tiles wait for the next round, which shows whether all its output can move.
-        is_settled = not any(p.allocation.place.scope.repeats for p in plan.placements)
-        for inputs, output in reversed(turns_to_reuse):
-            if is_settled or not output.node.scope.repeats:
-                _reuse(plan, inputs, output)
+        _reuse_all(plan)
     for transfer in late:
         _fold(plan, transfer)
     for transfer in (*early, *late):
@@ -214,6 +209,18 @@ def _fold_backward(plan: Plan, transfer: Transfer) -> None:
         proposal = Proposal.to_move(plan.context, source, target, axes=inverse)
         if _saves_memory(proposal):
             _attempt(plan, proposal, FOLD_VIEWS)
+
+
+def _reuse_all(plan: Plan) -> None:
+    model = plan.context.model
+    # A loop's tiles wait for the next round, which shows whether all of its output can move.
+    is_settled = not any(each.allocation.place.scope.repeats for each in plan.placements)
+    with tiles_in_step(model) as tiles:
+        writing = (each for each in model.elementwise if each.output.effect != USE)
+        turns = sorted(chain(writing, model.in_step, tiles), key=lambda e: e.output.node.position)
+        for inputs, output in reversed(turns):
+            if is_settled or not output.node.scope.repeats:
+                _reuse(plan, inputs, output)
 
 
 def _reuse(plan: Plan, inputs: list[Access], output: Access) -> None:

@@ -19,7 +19,7 @@ from pydps._analysis.placement.proposal import is_whole_temporary
 from pydps._analysis.queries.dead_writes import chance_of_being_read
 from pydps._analysis.queries.dependence import chance_of_dependence
 from pydps._mlir.layouts import memory_space_of
-from pydps._mlir.ops import body, is_used, nested_ops, terminator_of
+from pydps._mlir.ops import body, defining_op, is_used, nested_ops, terminator_of
 from pydps._options import COPY_REMOVAL
 
 
@@ -167,8 +167,8 @@ def _is_unread(plan: Plan, storage: Storage) -> bool:
 
 
 def _is_an_unused_view(alias: Storage) -> bool:
-    view = alias.view
-    return view.place.op.name == "memref.view" and not is_used(view.value)
+    op = defining_op(alias.view.value)
+    return op is not None and op.name == "memref.view" and not is_used(op.result)
 
 
 def _only_writes(plan: Plan, access: Access) -> bool:

@@ -10,7 +10,6 @@ from pydps._analysis.model.subsets import WHOLE
 from pydps._analysis.ops.effects import FREE, READ, USE, WRITE
 from pydps._analysis.scan.read_concurrency import complete_concurrency
 from pydps._analysis.scan.read_loops import find_kills, is_certain_write
-from pydps._analysis.scan.tile_pairs import pair_tiles
 from pydps._mlir.layouts import memory_space_of
 
 _PRIVATE = (None, "#gpu.address_space<private>")
@@ -34,9 +33,7 @@ def complete(model: Model) -> None:
                     Reason.CARRIED, join.incoming[-1].node
                 )
     if model.loops:
-        writes = _writes_by_construct(model)
-        pair_tiles(model, writes)
-        find_kills(model, writes)
+        find_kills(model, _writes_by_construct(model))
     _expose_shared_memory(model)
     _expose_to_other_threads(model)
     for storage in model.storages:

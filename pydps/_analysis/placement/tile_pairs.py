@@ -1,11 +1,12 @@
 """Pairs what a loop writes tile by tile with what it reads so, which it might overwrite."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 from pydps._analysis.model.function_model import Elementwise, Model
-from pydps._analysis.model.order import Construct, Node, lifted
+from pydps._analysis.model.order import Node, lifted
 from pydps._analysis.model.storage import Access, Kind, Storage
 from pydps._analysis.model.subsets import WHOLE, is_static, squeezed
 from pydps._analysis.ops.effects import READ, USE, WRITE
@@ -13,33 +14,38 @@ from pydps._analysis.ops.effects import READ, USE, WRITE
 _MOST_INPUTS = 4
 
 
-def pair_tiles(model: Model, writes: Mapping[Construct, list[Access]]) -> None:
-    """Only a suggestion: whether the tiles really agree is a question of legality."""
+@contextmanager
+def tiles_in_step(model: Model) -> Iterator[list[Elementwise]]:
+    """Only suggestions: whether the tiles really agree is a question of legality.
+
+    While this lasts, each is a use of two whole buffers, so that a placement carries it along.
+    """
+    pairs = list(_pairs(model)) if model.loops else []
+    uses = [use for inputs, output in pairs for use in (*inputs, output)]
+    for use in uses:
+        use.storage.add([use])
+    yield pairs
+    for use in uses:
+        use.storage.remove(use)
+
+
+def _pairs(model: Model) -> Iterator[Elementwise]:
+    storages = [each for each in model.storages if each.home is None and _may_pair(each)]
     readers: dict[object, list[Storage]] = defaultdict(list)
-    for storage in (each for each in model.storages if _may_pair(each)):
+    for storage in storages:
         last = next((a for a in reversed(storage.accesses) if a.effect & (READ | WRITE)), None)
         if last and last.effect == READ and _is_a_tile(last):
             readers[_loop_around(last), _form(storage)].append(storage)
-    paired = set()
-    for write in (
-        write
-        for each in writes.values()
-        for write in each
-        if _may_pair(write.storage) and _is_a_tile(write)
-    ):
-        output, node = write.storage, write.node
-        key = _loop_around(write), _form(output)
-        inputs = (
-            each
-            for each in readers.get(key, ())
-            if each is not output and (each.is_temporary or output.is_temporary)
-        )
-        if (key, output) not in paired and (chosen := list(islice(inputs, _MOST_INPUTS))):
-            paired.add((key, output))
-            uses = [Access(node, each.view, USE, WHOLE) for each in (output, *chosen)]
-            for use in uses:
-                use.storage.add([use])
-            model.in_step.append(Elementwise(uses[1:], uses[0]))
+    for output in storages if readers else ():
+        writes = (each for each in output.accesses if each.effect & WRITE and _is_a_tile(each))
+        for loop, write in {_loop_around(each): each for each in writes}.items():
+            inputs = (
+                Access(write.node, each.view, USE, WHOLE)
+                for each in readers.get((loop, _form(output)), ())
+                if each is not output and (each.is_temporary or output.is_temporary)
+            )
+            if chosen := list(islice(inputs, _MOST_INPUTS)):
+                yield Elementwise(chosen, Access(write.node, output.view, USE, WHOLE))
 
 
 def _may_pair(storage: Storage) -> bool:
