@@ -9,7 +9,7 @@ from mlir import ir
 from pydps._driver import rewrite
 from pydps._errors import Error
 from pydps._frontends.source import Source, new_context, read_source, require_supported_mlir
-from pydps._mlir.building import clone_of
+from pydps._mlir.building import clone_of, swap_contents
 from pydps._mlir.ops import ops_in
 from pydps._options import Options
 from pydps._report.values import Report
@@ -90,10 +90,5 @@ def _rewrite_in_place(module: ir.Operation, options: Options) -> Report:
     holder = clone_of(module)  # The original is left for a failure.
     (draft,) = ops_in(holder.body)
     report = rewrite(draft, options, source).report
-    old_body, new_body = module.regions[0].blocks[0], draft.regions[0].blocks[0]
-    old_ops = ops_in(old_body)
-    for op in ops_in(new_body):
-        old_body.append(op)
-    for op in old_ops:
-        new_body.append(op)
+    swap_contents(module, draft)
     return report

@@ -6,7 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from mlir import ir
 
-from pydps._mlir.ops import DYNAMIC, PLACEHOLDER, attributes_of, defining_op, is_tensor
+from pydps._mlir.ops import (
+    DYNAMIC,
+    PLACEHOLDER,
+    attributes_of,
+    body,
+    defining_op,
+    is_tensor,
+    ops_in,
+)
 
 
 def after(op: ir.Operation) -> ir.InsertionPoint:
@@ -170,3 +178,12 @@ def clone_of(module: ir.Operation) -> ir.Module:
     holder = ir.Module.create(module.location)
     module.clone(ir.InsertionPoint(holder.body))
     return holder
+
+
+def swap_contents(first: ir.Operation, second: ir.Operation) -> None:
+    """Exchange the ops of two modules. None is erased, so no Python object dangles."""
+    first_ops = ops_in(body(first))
+    for op in ops_in(body(second)):
+        body(first).append(op)
+    for op in first_ops:
+        body(second).append(op)

@@ -48,11 +48,9 @@ class Figures:
             for storage, offset in packing.nominal_offsets.items():
                 start, end, *_ = lifetime_of(storage, storage.birth or storage.view.place)
                 item = Item(*steps(int(start), int(end)), estimated_bytes(storage.view))
-                buffer = self._buffer(storage, item, size + offset)
-                lender = packing.lent.get(storage)
-                buffers.append(
-                    replace(buffer, offset=offset, argument=lender.key) if lender else buffer
-                )
+                lender = getattr(packing.lent.get(storage), "key", None)
+                buffer = self._buffer(storage, item, offset + (size if lender is None else 0))
+                buffers.append(replace(buffer, argument=lender))
             size, bound = size + packing.nominal_size, bound + packing.lower_bound
         self._workspaces[address_of(model.function.op)] = size, bound, tuple(buffers)
         self._samples[address_of(model.function.op)] = [

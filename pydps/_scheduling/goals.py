@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import isqrt
 
-from pydps._scheduling.search import Schedule, Search, Stage
+from pydps._scheduling.groups import Group
+from pydps._scheduling.schedules import Schedule, Stage
+from pydps._scheduling.search import Search
+from pydps._scheduling.tilings import with_larger_tiles
 
 # A peak counts as the least if it is within this factor of it.
 _CLOSE = 1.02
@@ -25,7 +28,7 @@ def smallest(search: Search, enough: int, announce: Callable[[int], None]) -> Sc
             announce(limit := min(max(middle, too_low + 1), lower.peak - 1))
             found = search.within(limit)
             lower, too_low = (found, too_low) if found else (lower, limit)
-        crowded = [s.group for s in lower.stages if s.group and search.bytes_of(s) > lower.peak / 2]
+        crowded = [s.group for s in lower.stages if s.group and s.bytes > lower.peak / 2]
         if lower is best or not any([search.nest_in(group) for group in crowded]):
             return lower
         best = lower
@@ -40,11 +43,19 @@ def roomier(search: Search, schedule: Schedule, enough: int) -> Schedule:
 
 def _within(search: Search, schedule: Schedule, limit: int) -> Schedule:
     def grown(stage: Stage) -> Stage:
-        if stage.group is None:
+        if (group := stage.group) is None:
             return stage
         room = limit - stage.outer_bytes + stage.spare_bytes
         if stage.inner:
-            return stage._replace(inner=_within(search.body(stage.group), stage.inner, room))
-        return stage._replace(group=search.largest_like(stage.group, room))
+            return stage._replace(inner=_within(search.body(group), stage.inner, room))
+        larger = with_larger_tiles(group, search.traits)
+        fitting = (each for each in larger if _can_replace(each, group, room))
+        return stage._replace(group=next(fitting, group))
 
     return replace(schedule, stages=tuple(map(grown, schedule.stages)))
+
+
+def _can_replace(new: Group, old: Group, room: int) -> bool:
+    lost = max((size - new.savings.get(node, 0) for node, size in old.savings.items()), default=0)
+    is_alike = new.needs == old.needs and new.extra_work <= old.extra_work + 1
+    return is_alike and new.fits(room - lost)

@@ -82,9 +82,13 @@ class Node:
         return Use.READ
 
     @cached_property
+    def uses(self) -> list[Use]:
+        return list(map(self.use_of, range(len(self.operands))))
+
+    @cached_property
     def needs(self) -> dict[Node, Use]:
         """The buffers that it uses."""
-        uses = [(each, self.use_of(number)) for number, each in enumerate(self.operands)]
+        uses = list(zip(self.operands, self.uses, strict=True))
         return buffers_behind([*reversed(uses), *((each, Use.READ) for each in self.captured)])
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from pydps._graphs import post_order
 from pydps._scheduling.graph import Given, Graph, Node, Use
+from pydps._scheduling.homes import step_back
 from pydps._scheduling.kinds import Joined, Pad, Reshape, Slice, Structured
 from pydps._scheduling.windows import DROPPED, Window, volume
 
@@ -56,6 +57,12 @@ class Tile:
         return 0 if is_view else volume(self.window) * self.node.element_bytes
 
 
+# Where the root's tile lies. Other tiles may be computed in the first before it is.
+_RESULT, _UPDATED = (Tile(Given(), ()) for _ in range(2))
+# What a tile costs beside its arithmetic, in scalar ops.
+_TILE_COST = 8
+
+
 @dataclass(eq=False)
 class Group:
     tiling: Tiling
@@ -63,14 +70,21 @@ class Group:
     loops: Window
     # The root's own tile comes first.
     tiles: list[Tile]
-    # The buffers outside the loop that it uses.
-    needs: dict[Node, Use]
-    # Scalar ops beyond those of the program as it was.
-    extra_work: float
     # Members that would be computed for nothing if a later op needed all of them.
     costly_members: frozenset[Node]
-    # The bytes saved if the result takes the place of the finished rows of one of its inputs.
+    # The buffers outside the loop that it uses.
+    needs: dict[Node, Use]
+    # The bytes saved if the result takes the place of the finished rows of one of those.
     savings: dict[Node, int]
+    # Scalar ops beyond those of the program as it was.
+    extra_work: float
+
+    def __post_init__(self) -> None:
+        sizes = [tile.bytes for tile in self.tiles[1:]]
+        self._least_bytes, self._most_bytes = max(sizes, default=0), sum(sizes)
+        self.cost = max(self.extra_work, 0) + _TILE_COST * len(self.tiles) * self.tiling.trips
+        # The same for groups that differ only in their tiles.
+        self.outline = self.root, frozenset(self.needs)
 
     @property
     def root(self) -> Structured:
@@ -79,22 +93,39 @@ class Group:
     def computes(self, tile: Tile) -> bool:
         return tile.rank < len(self.tiles)
 
-    @cached_property
-    def least_bytes(self) -> int:
-        """A lower bound of the memory that an iteration needs."""
-        return max((tile.bytes for tile in self.tiles[1:]), default=0)
+    def fits(self, room: int) -> bool:
+        return self._most_bytes <= room or (self._least_bytes <= room and self.footprint <= room)
 
     @cached_property
-    def most_bytes(self) -> int:
-        return sum(tile.bytes for tile in self.tiles[1:])
+    def footprint(self) -> int:
+        """The most bytes that the tiles of an iteration take at once."""
+        homes, peak = {self.tiles[0]: _UPDATED if self._must_write_last else _RESULT}, 0
+        for tile in reversed(self._order()):
+            if tile in homes:
+                live = step_back(homes, tile, self._needs_of(tile), _UPDATED)
+                peak = max(peak, sum(each.bytes for each in live))
+        return peak
+
+    def _order(self) -> list[Tile]:
+        """MLIR puts each tile just before its first use."""
+        return post_order(self.tiles[:1], lambda tile: tile.operands if self.computes(tile) else ())
+
+    def _needs_of(self, tile: Tile) -> dict[Tile, Use]:
+        needs: dict[Tile, Use] = {}
+        for operand, use in zip(reversed(tile.operands), reversed(tile.node.uses), strict=True):
+            storage = operand
+            while self.computes(storage) and (storage.is_cut or storage.node.is_view):
+                storage = storage.operands[0]
+            if self.computes(storage):
+                is_all = volume(operand.window) == volume(storage.window)
+                needs[storage] = use if is_all and needs.get(storage, use) is use else Use.READ
+        return needs
 
     @cached_property
     def body(self) -> Graph:
-        """The loop's body. MLIR puts each tile just before its first use."""
-        order = post_order(self.tiles[:1], lambda t: t.operands if self.computes(t) else ())
         instances = Counter(tile.node.op for tile in self.tiles if not tile.is_cut)
         nodes: dict[Tile, Node] = {}
-        for tile in order:
+        for tile in self._order():
             if self.computes(tile):
                 operands = tuple(nodes[each] for each in tile.operands)
                 nodes[tile] = self._node_for(tile, operands, instances[tile.node.op] == 1)
@@ -110,7 +141,8 @@ class Group:
         return is_in_place or any(isinstance(source, Given) for source in self.savings)
 
     def _node_for(self, tile: Tile, operands: tuple[Node, ...], is_unique: bool) -> Node:
-        node, fields = tile.node, _type_of(tile) | {"operands": operands}
+        node = tile.node
+        fields: dict[str, Any] = _type_of(tile) | {"operands": operands}
         if tile.is_cut:
             pairs = zip(tile.window, tile.operands[0].window, strict=True)
             offsets = tuple(own.start - wide.start for own, wide in pairs)

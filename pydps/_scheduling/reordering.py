@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pydps._scheduling.graph import Given, Graph, Node
-from pydps._scheduling.growth import Traits
 from pydps._scheduling.kinds import Slice
+from pydps._scheduling.traits import Traits
 
 # So many ops may run early together: a weight's whole update, say.
 _LONGEST_RUN = 48

@@ -5,8 +5,9 @@ from itertools import combinations
 
 from pydps._scheduling.graph import Node
 from pydps._scheduling.groups import Group, Tiling
-from pydps._scheduling.growth import Growth, Traits
+from pydps._scheduling.growth import Growth
 from pydps._scheduling.kinds import Structured
+from pydps._scheduling.traits import Traits
 
 # How many tiles a loop is cut into where tiles overlap, alone and together with a second loop.
 _STRIPS = (2, 3, 4, 6, 8, 12, 16, 24)
@@ -32,8 +33,10 @@ def groups_at(root: Node, traits: Traits, most_work: float, *, is_nested: bool) 
         yield from growth.groups(most_work, _MOST_STOPS)
         if growth.overlaps and loop in root.result_loops and loop not in root.dynamic_loops:
             overlapping.append(loop)
-            for size in sorted(_sizes(root.extents[loop], _STRIPS) - {1}):
-                yield from grown((loop, size))
+    # Strips along a second loop would be no better than those along the first.
+    for loop in overlapping[:1]:
+        for size in sorted(_sizes(root.extents[loop], _STRIPS) - {1}):
+            yield from grown((loop, size))
     for first, second in combinations(overlapping[-2:], 2):
         pairs = {(_size(root.extents[first], n), _size(root.extents[second], n)) for n in _PATCHES}
         for height, width in sorted(pairs):

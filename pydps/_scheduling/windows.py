@@ -38,15 +38,12 @@ class Span(NamedTuple):
 
     def stretched(self, scale: int, offset: int, reach: int) -> Span:
         """The span of `scale * index + offset + n`, for each `n` from 0 to `reach`."""
-        start, size, floor, ceiling, loop, step, *rest = self
-        return Span(
-            start * scale + offset,
-            (size - 1) * scale + reach + 1,
-            floor * scale + offset,
-            (ceiling - 1) * scale + offset + reach + 1,
-            loop,
-            step * scale,
-            *rest,
+        return self._replace(
+            start=self.start * scale + offset,
+            size=(self.size - 1) * scale + reach + 1,
+            floor=self.floor * scale + offset,
+            ceiling=(self.ceiling - 1) * scale + offset + reach + 1,
+            step=self.step * scale,
         )
 
     def bounds(self, iteration: int) -> tuple[int, int]:

@@ -114,7 +114,7 @@ def _carry(module: ir.Operation, function: Function, types: Mapping[int, ir.Type
         before = _dynamic_values(function)
         if any(op.name.startswith("tosa.") for op in nested_ops(function.op)):
             _infer_tosa_shapes(module, function)
-        if any(defining_op(value).name not in _CASTS for value in _dynamic_values(function)):
+        if any(value.owner.operation.name not in _CASTS for value in _dynamic_values(function)):
             with fenced(module, list(filter(_must_not_fold, nested_ops(function.op)))):
                 run_script(Script("fold_sizes"), module)
         for op in (op for op in nested_ops(function.op) if _only_forgets_sizes(op)):
@@ -196,7 +196,7 @@ def _only_forgets_sizes(op: ir.Operation | None) -> bool:
 
 def _narrow_results(function: Function) -> None:
     for number in range(len(function.signature.results)):
-        casts = [defining_op(end.operands[number]) for end in function.returns]
+        casts: list[ir.Operation] = [defining_op(end.operands[number]) for end in function.returns]
         if all(map(_only_forgets_sizes, casts)) and len({op.operands[0].type for op in casts}) == 1:
             for end, cast in zip(function.returns, casts, strict=True):
                 end.operands[number] = cast.operands[0]

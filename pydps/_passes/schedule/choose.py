@@ -6,8 +6,10 @@ from functools import cached_property
 from math import isqrt
 from typing import NamedTuple
 
+from mlir import ir
+
 from pydps._errors import Error
-from pydps._mlir.building import clone_of
+from pydps._mlir.building import clone_of, swap_contents
 from pydps._mlir.ops import ops_in
 from pydps._passes.run import Run
 from pydps._passes.schedule.apply import apply_script
@@ -20,7 +22,8 @@ from pydps._report.text import in_units, over_budget
 from pydps._report.values import Move, Scheduling
 from pydps._scheduling.goals import roomier, smallest
 from pydps._scheduling.graph import Graph
-from pydps._scheduling.search import Schedule, Search
+from pydps._scheduling.schedules import Schedule
+from pydps._scheduling.search import Search
 
 # The share of arithmetic that `--minimize-memory` may add, and that a budget may.
 _USUAL_EXTRA, _MOST_EXTRA = 0.25, 4.0
@@ -33,7 +36,9 @@ class Candidate(NamedTuple):
     script: str
     moves: list[Move]
     schedules: dict[Graph, Schedule]
-    # What the rest of the pipeline makes of it.
+    # It holds a copy of the program that the script has run on.
+    holder: ir.Module
+    # What the rest of the pipeline makes of that.
     outcome: Outcome
 
     @property
@@ -58,7 +63,7 @@ def schedule(run: Run) -> bool:
         raise Error(over_budget(nearest, budget, run.source.line_at, best.outcome.is_dynamic))
     run.journal.record_schedule(best.script, summary, unscheduled)
     if best.moves:
-        apply_script(best.script, run.module)
+        swap_contents(run.module, ops_in(best.holder.body)[0])
     return bool(best.moves)
 
 
@@ -67,10 +72,10 @@ class _Chooser:
         self._run = run
         run.module.context.load_all_available_dialects()
         run.progress("schedule: measuring the program as it is")
-        self.unscheduled = Candidate(render_script([]), [], {}, self._trial(None))
+        self.unscheduled = Candidate(render_script([]), [], {}, *self._trial(None))
         self._best = self.unscheduled
         self._searches: dict[float, dict[Graph, Search]] = {}
-        self._tried: dict[str, Outcome] = {}
+        self._tried: dict[str, tuple[ir.Module, Outcome]] = {}
 
     @cached_property
     def _draft(self) -> Draft:
@@ -127,7 +132,7 @@ class _Chooser:
         if script not in self._tried:
             self._run.progress(f"schedule: measuring {len(moves)} moves")
             self._tried[script] = self._trial(script)
-        found = Candidate(script, moves, schedules, self._tried[script])
+        found = Candidate(script, moves, schedules, *self._tried[script])
         if self._is_allowed(found) and found.outcome.improves_on(self._best.outcome):
             self._best = found
         return found
@@ -138,8 +143,9 @@ class _Chooser:
     def _announce(self, limit: int) -> None:
         self._run.progress(f"schedule: trying {in_units(limit)}")
 
-    def _trial(self, script: str | None) -> Outcome:
+    def _trial(self, script: str | None) -> tuple[ir.Module, Outcome]:
         holder = clone_of(self._run.module)
         if script:
             apply_script(script, ops_in(holder.body)[0])
-        return self._run.measure(ops_in(holder.body)[0])
+        measured = clone_of(ops_in(holder.body)[0])
+        return holder, self._run.measure(ops_in(measured.body)[0])

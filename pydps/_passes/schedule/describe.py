@@ -10,7 +10,7 @@ from pydps._report.values import Move, MoveKind
 from pydps._scheduling.graph import Node
 from pydps._scheduling.groups import Member
 from pydps._scheduling.kinds import Structured
-from pydps._scheduling.search import Schedule, Stage
+from pydps._scheduling.schedules import Schedule, Stage
 
 
 class Describer:

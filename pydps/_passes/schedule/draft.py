@@ -23,7 +23,7 @@ from pydps._report.values import Move
 from pydps._scheduling.graph import Graph
 from pydps._scheduling.narrowing import narrowed_ops
 from pydps._scheduling.reordering import reordering
-from pydps._scheduling.search import Schedule
+from pydps._scheduling.schedules import Schedule
 
 _TOSA_PASSES = tuple(
     f"tosa-to-{name}" for name in ("scf", "linalg-named", "linalg", "arith", "tensor")

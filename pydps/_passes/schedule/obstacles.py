@@ -1,13 +1,15 @@
 """Says what keeps a schedule from needing less."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 
 from pydps._passes.schedule.describe import Describer
 from pydps._passes.schedule.draft import Draft
 from pydps._report.text import in_units
 from pydps._report.values import Obstacle
 from pydps._scheduling.graph import Given, Graph, Node
-from pydps._scheduling.search import Schedule, Search
+from pydps._scheduling.schedules import Schedule
+from pydps._scheduling.search import Search
 
 # A next step is one that saves at least a tenth.
 _NEXT_STEP = 0.9
@@ -27,7 +29,7 @@ def what_stops(
     if schedule.peak <= 0:
         return None
     search, describer = searches[graph], draft.describer(subject)
-    stage = max(schedule.stages, key=search.bytes_of)
+    stage = max(schedule.stages, key=attrgetter("bytes"))
     if further := search.at_any_cost(int(schedule.peak * _NEXT_STEP)):
         share = further.extra_work / max(graph.arithmetic, 1)
         words = f"about {in_units(further.peak)} would take {share:.0%} more arithmetic, or many"

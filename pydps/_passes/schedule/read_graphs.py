@@ -136,7 +136,7 @@ class _BlockReader:
         has_effects = not all(is_pure_on_tensors(n) or n.name == "cf.assert" for n in (op, *inside))
         self._epoch += has_effects
         inner_tensors = (v for each in inside for v in each.operands if is_tensor(v.type))
-        fields = {
+        fields: Common = {
             "operands": tuple(self._node(v) for v in op.operands if is_tensor(v.type)),
             "captured": tuple(self._of[v] for v in inner_tensors if v in self._of),
             "is_view": name in VIEW_OPS,

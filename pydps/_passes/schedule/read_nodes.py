@@ -63,7 +63,7 @@ def _read_structured(op: ir.Operation, common: Common) -> Node | None:
     reads_start = first_output < len(arguments) and is_used(arguments[first_output])
     has_start = reads_start or any(n not in result_loops and e != 1 for n, e in enumerate(extents))
     tensors = [n for n in range(first_output + has_start) if is_tensor(values[n].type)]
-    fields = common | {
+    fields: Common = common | {
         "operands": common["operands"][: len(tensors)],
         "is_pinned": any(each.name == "cf.assert" for each in inner),
     }

@@ -17,7 +17,7 @@ from pydps._passes.schedule.slice_patterns import SlicePattern, patterns_for
 from pydps._scheduling.graph import Node
 from pydps._scheduling.groups import Member
 from pydps._scheduling.kinds import Pad, Structured
-from pydps._scheduling.search import Schedule, Stage
+from pydps._scheduling.schedules import Schedule, Stage
 from pydps._version import __version__
 
 

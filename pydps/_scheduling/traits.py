@@ -1,0 +1,91 @@
+"""What the search wants to know of each node, worked out once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from pydps._scheduling.graph import Given, Graph, Node
+from pydps._scheduling.kinds import Reshape, Structured
+from pydps._scheduling.windows import Window
+
+# A chain of more ops than this is not light, however cheap each is.
+_LIGHT_DEPTH = 12
+
+
+class Traits(NamedTuple):
+    # Nodes that follow from arguments and constants without a reduction, with the work for that.
+    light: Mapping[Node, int]
+    # Nodes that may be worth a buffer: no elementwise op makes them into something as small.
+    stops: frozenset[Node]
+    # Nodes that no group can go on from: a result, or what only such ops use that cannot be tiled.
+    last: frozenset[Node]
+    # Arguments and constants that are not donated, and their slices and reshapes.
+    free: frozenset[Node]
+    # `Node.demands`, remembered: groups with different roots ask for the same windows.
+    demands: Callable[[Node, Window], Sequence[Window] | None]
+
+    @staticmethod
+    def of(graph: Graph) -> Traits:
+        depths: dict[Node, int] = {}
+        light: dict[Node, int] = {}
+        for node in graph.nodes:
+            sources = [each for each in node.operands if not is_given(each)]
+            is_cheap = can_fuse(node) and not (isinstance(node, Structured) and node.reductions)
+            if is_cheap and all(each in light for each in sources):
+                depths[node] = 1 + max((depths[each] for each in sources), default=0)
+                if depths[node] <= _LIGHT_DEPTH:
+                    light[node] = node.work + sum(light[each] for each in sources)
+        free = (
+            n for n in graph.nodes if is_given(n) and not getattr(n.storage, "is_scratch", False)
+        )
+        return Traits(
+            light,
+            frozenset(filter(_is_stop, graph.nodes)),
+            _last_nodes(graph),
+            frozenset(free),
+            cache(lambda node, window: node.demands(window)),
+        )
+
+
+def is_given(node: Node) -> bool:
+    """Whether it is an argument or a constant, or a slice or a reshape of one."""
+    while node.is_view and not isinstance(node, Structured):
+        node = node.operands[0]
+    return isinstance(node, Given)
+
+
+def can_fuse(node: Node) -> bool:
+    return type(node) not in (Node, Given) and not node.is_pinned
+
+
+def _is_stop(node: Node) -> bool:
+    last = node
+    while len(last.users) == 1 and isinstance(user := last.users[0], Reshape):
+        if user.merges_axes:
+            break
+        last = user
+    if node.is_view or len(last.users) != 1:
+        return not node.is_view
+    user = last.users[0]
+    return not (
+        isinstance(user, Structured)
+        and last in user.operands
+        and user.is_elementwise_in(user.operands.index(last))
+        and user.bytes <= node.bytes
+        and user.epoch == node.epoch
+        and user.can_be_root
+        and not user.is_view
+    )
+
+
+def _last_nodes(graph: Graph) -> frozenset[Node]:
+    continued = {
+        source
+        for node in graph.nodes
+        if can_fuse(node) and not node.is_view
+        for source in node.needs
+    }
+    results = {node.storage for node in graph.results}
+    return frozenset(n for n in graph.nodes if n in results or not (n in continued or n.is_pinned))
