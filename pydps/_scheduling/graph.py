@@ -105,7 +105,9 @@ def buffers_behind(uses: Iterable[tuple[Node, Use]]) -> dict[Node, Use]:
     for node, use in uses:
         storage = node.storage
         if not isinstance(storage, Given) or storage.is_scratch:
-            is_all = node.bytes == storage.bytes and not isinstance(storage, Given)
+            is_all = (
+                node.bytes == storage.bytes and node.is_in_order and not isinstance(storage, Given)
+            )
             needs[storage] = use if is_all and needs.get(storage, use) is use else Use.READ
     return needs
 

@@ -117,7 +117,9 @@ class Group:
             while self.computes(storage) and (storage.is_cut or storage.node.is_view):
                 storage = storage.operands[0]
             if self.computes(storage):
-                is_all = volume(operand.window) == volume(storage.window)
+                is_all = (
+                    volume(operand.window) == volume(storage.window) and operand.node.is_in_order
+                )
                 needs[storage] = use if is_all and needs.get(storage, use) is use else Use.READ
         return needs
 
@@ -150,6 +152,8 @@ class Group:
         if isinstance(node, Slice):
             # MLIR has merged it into the slice of its source.
             return replace(node, **fields, op=None, offsets=(0,) * len(node.offsets))
+        if isinstance(node, Joined) and any(tile.window[n].loop is not None for n in node.seams):
+            return Node(**fields)  # Its offsets are dynamic now.
         if isinstance(node, Reshape | Joined):
             return replace(node, **fields, op=None)
         if isinstance(node, Pad):

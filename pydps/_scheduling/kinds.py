@@ -131,22 +131,47 @@ def _unpadded(span: Span, low: int, whole: Span) -> Span:
 
 @dataclass(eq=False, kw_only=True)
 class Joined(Node):
-    """A concat, or an insert of its first operand into its second. A tile has all of each seam."""
+    """A concat, or an insert of its first operand into its second.
+
+    A seam is an axis along which the operands differ. A tile of a concat has all of its seam.
+    """
 
     seams: frozenset[int]
     # For an insert: the offset and the stride along each axis.
     placement: tuple[tuple[int, int], ...] | None = None
 
     def demands(self, window: Window) -> Sequence[Window] | None:
-        if any(window[axis] != self.whole[axis] for axis in self.seams) or not keeps_rank(window):
+        partial = {axis for axis in self.seams if window[axis] != self.whole[axis]}
+        if not keeps_rank(window) or (partial and self.placement is None):
             return None
-        return [
-            tuple(each.whole[n] if n in self.seams else span for n, span in enumerate(window))
+        windows = [
+            [each.whole[n] if n in self.seams else span for n, span in enumerate(window)]
             for each in self.operands
         ]
+        for axis in partial:
+            assert self.placement is not None
+            inserted = _inserted(window[axis], *self.placement[axis], self.operands[0].shape[axis])
+            if inserted is None:
+                return None
+            windows[0][axis], windows[1][axis] = inserted, window[axis]
+        return list(map(tuple, windows))
 
     def use_of(self, operand: int) -> Use:
         return Use.UPDATE if self.placement and operand else Use.PART
+
+
+def _inserted(span: Span, offset: int, stride: int, count: int) -> Span | None:
+    """Those of `count` inserted elements that a moving span holds."""
+    if span.loop is None or span.step % stride:
+        return None
+    start, end, floor, ceiling = (
+        -((offset - index) // stride)
+        for index in (span.start, span.start + span.size, span.floor, span.ceiling)
+    )
+    history = (*span.history, (span.start, span.size, offset, stride))
+    bounds = start, end - start, max(floor, 0), min(ceiling, count)
+    found = Span(*bounds, span.loop, span.step // stride, span.trips, True, history)
+    return found if found.is_never_empty else None
 
 
 @dataclass(eq=False, kw_only=True)

@@ -27,6 +27,7 @@ class State:
     homes: dict[Node, Node]
     # That of the last of them, or of a pinned node if that comes later; -1 at the start.
     position: int
+    # The bytes of each tensor's home. One that is shared counts again, as it will outlast the other.
     bytes: int
     position_of_largest: int
 
@@ -115,7 +116,7 @@ class States:
         position = max([-1, *made, *self._pinned[max(pinned - 1, 0) : pinned]])
         key = position, frozenset(homes.items())
         if key not in self._known:
-            size = sum(home.bytes for home in set(homes.values()))
+            size = sum(home.bytes for home in homes.values())
             largest = max(homes, key=attrgetter("bytes", "position"), default=_OUT_PARAM)
             self._known[key] = State(homes, position, size, largest.position)
         return self._known[key]

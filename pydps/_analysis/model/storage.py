@@ -151,6 +151,12 @@ class Storage:
         return self.kind is Kind.HEAP or self.kind is Kind.STACK
 
     @property
+    def is_transposed(self) -> bool:
+        """For an alias: whether it is a `memref.transpose`, or an allocation that becomes one."""
+        op = self.view.place.op
+        return self.permutation is not None or (op is not None and op.name == "memref.alloc")
+
+    @property
     def is_local(self) -> bool:
         return self.is_temporary or self.kind is Kind.RECEIVED
 
@@ -215,9 +221,10 @@ class Storage:
 
     def mirror(self, accesses: list[Access]) -> None:
         """For an alias: record in the storage behind it that these accesses may touch that."""
+        # A join may have got the view in an earlier iteration, when its offsets were others.
+        is_current = all(each.is_transposed for each in self.lineage() if each.kind is Kind.ALIAS)
         for root, subset in self.backing():
-            # A join may have got the view in an earlier iteration, when its offsets were others.
-            bound = subset if is_static(subset) else WHOLE
+            bound = subset if is_current or is_static(subset) else WHOLE
             images = [
                 Access(each.node, root.view, each.effect & ~CERTAIN, bound, False, through=self)
                 for each in accesses

@@ -51,9 +51,19 @@ def _through_join(node: Joined, window: Window, demands: Sequence[Window]) -> Sl
     cuts = tuple(map(_cut, node.operands, demands))
     if node.placement is None:
         return SlicePattern("concat", _cut(node, window), cuts, tuple(node.seams))
-    return SlicePattern(
-        "insert", _cut(node, window), cuts, tuple(zip(*node.placement, strict=True))
+    # Along a seam that the tile moves along, the pattern works out which elements it gets.
+    moving = tuple(
+        (axis, *node.placement[axis], node.operands[0].shape[axis])
+        for axis in sorted(node.seams)
+        if window[axis].loop is not None
     )
+    axes, source = {axis for axis, *_ in moving}, cuts[0]
+    offsets = tuple(f"first{n}.0" if n in axes else at for n, at in enumerate(source.offsets))
+    sizes = tuple(f"count{n}.0" if n in axes else size for n, size in enumerate(source.sizes))
+    starts, strides = zip(*node.placement, strict=True)
+    places = tuple(f"place{n}.0" if n in axes else start for n, start in enumerate(starts))
+    made = source._replace(offsets=offsets, sizes=sizes), cuts[1]
+    return SlicePattern("insert", _cut(node, window), made, (starts, strides, places, moving))
 
 
 def _through_collapse(node: Reshape, window: Window, demand: Window) -> Iterator[SlicePattern]:
