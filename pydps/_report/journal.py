@@ -42,6 +42,7 @@ class Journal:
         # Those of the input, in order. Size functions come later, and are not reported.
         self.functions: list[Function] = []
         self._notes: dict[int, dict[str, Note]] = defaultdict(dict)
+        self._general: list[Note] = []
         self.script = ""
         self._schedule: tuple[Scheduling, Report] | None = None
 
@@ -57,6 +58,10 @@ class Journal:
         note = Note(kind, function.name, self._source.locate(op.location), message)
         self._notes[address_of(function.op)].setdefault(message, note)
 
+    def warn(self, kind: NoteKind, message: str) -> None:
+        """A note on the whole module."""
+        self._general.append(Note(kind, "", None, message))
+
     def note_assumption(self, function: Function, at: Node | None) -> None:
         if at:
             self.note("assumes-no-overlap", function, at)
@@ -70,7 +75,7 @@ class Journal:
         before = Totals.of_module([function.before for function in functions])
         after = Totals.of_module([function.after for function in functions])
         decisions = tuple(self.decisions.all if self.decisions else ())
-        report = Report(before, after, functions, decisions, tuple(notes))
+        report = Report(before, after, functions, decisions, (*self._general, *notes))
         return with_schedule(report, *self._schedule) if self._schedule else report
 
 

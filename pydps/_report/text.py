@@ -44,7 +44,7 @@ def stats_table(report: Report) -> str:
 
 def notes(report: Report) -> Iterator[str]:
     for note in report.notes:
-        severity = "warning" if note.kind == "op-on-tensors" else "note"
+        severity = "warning" if note.kind in ("op-on-tensors", "schedule-failed") else "note"
         yield format_diagnostic(note.position, severity, note.message)
 
 

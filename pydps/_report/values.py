@@ -22,6 +22,7 @@ NoteKind = Literal[
     "may-leak",
     "op-on-tensors",
     "pure-destination",
+    "schedule-failed",
 ]
 
 

@@ -30,7 +30,8 @@ class Placement:
 def merge(proposal: Proposal, pattern: str) -> Placement:
     temporary, home, context = proposal.temporary, proposal.home, proposal.context
     _raise_initializers(proposal)
-    is_silent = proposal.axes is not None or proposal.own.node in context.transfers
+    ends = context.transfers.get(proposal.own.node, ())[:2]
+    is_silent = proposal.axes is not None or any(proposal.own is end for end in ends)
     frees = [access.node for access in temporary.frees]
     hosts = [root for root in home.roots() if root.is_local and not root.why_fixed]
     transfer = proposal.own.node if is_silent else None

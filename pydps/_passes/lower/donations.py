@@ -54,7 +54,9 @@ def scratch_arguments(run: Run, function: Function) -> list[int]:
             problem = f"the argument is {arguments[number].type}, which has no bytes to lend"
         elif function.has_fixed_signature or function.is_called:
             problem = f"{name} is called in this module, or its signature is fixed"
-        elif arguments[number].is_exclusive or arguments[number].results_held:
+        elif LENT not in arguments[number].tags and (
+            arguments[number].is_exclusive or arguments[number].results_held
+        ):
             problem = "the argument holds a result or the workspace"
         else:
             continue

@@ -11,11 +11,12 @@ from mlir import ir
 from pydps._errors import Error
 from pydps._mlir.building import clone_of, swap_contents
 from pydps._mlir.ops import ops_in
+from pydps._mlir.transform import ScriptError
 from pydps._passes.run import Run
 from pydps._passes.schedule.apply import apply_script
 from pydps._passes.schedule.draft import Draft
 from pydps._passes.schedule.obstacles import what_stops
-from pydps._passes.schedule.script import render_script
+from pydps._passes.schedule.script_steps import render_script
 from pydps._report.journal import with_schedule
 from pydps._report.outcomes import Outcome
 from pydps._report.text import in_units, over_budget
@@ -61,6 +62,11 @@ def schedule(run: Run) -> bool:
     if budget is not None and not best.outcome.fits(budget):
         nearest = with_schedule(best.outcome.report, summary, unscheduled)
         raise Error(over_budget(nearest, budget, run.source.line_at, best.outcome.is_dynamic))
+    if chooser.failure:
+        run.journal.warn(
+            "schedule-failed",
+            f"MLIR refused a schedule, so a better one may exist: {chooser.failure}",
+        )
     run.journal.record_schedule(best.script, summary, unscheduled)
     if best.moves:
         swap_contents(run.module, ops_in(best.holder.body)[0])
@@ -74,6 +80,8 @@ class _Chooser:
         run.progress("schedule: measuring the program as it is")
         self.unscheduled = Candidate(render_script([]), [], {}, *self._trial(None))
         self._best = self.unscheduled
+        # What MLIR said of a script that it could not apply. That is a fault in pydps.
+        self.failure: str | None = None
         self._searches: dict[float, dict[Graph, Search]] = {}
         self._tried: dict[str, tuple[ir.Module, Outcome]] = {}
 
@@ -104,6 +112,10 @@ class _Chooser:
                 limit = max(
                     min(limit, found.expected_bytes) - max(found.bytes - budget, limit // 16), 0
                 )
+        # The model leaves out what is live around a nested block, so it may have stopped too soon.
+        for extra in (_USUAL_EXTRA, _MOST_EXTRA):
+            if self.least(extra).outcome.fits(budget):
+                break
         return self._best
 
     def summary(self, chosen: Candidate) -> Scheduling:
@@ -131,7 +143,11 @@ class _Chooser:
             return self.unscheduled._replace(schedules=schedules)
         if script not in self._tried:
             self._run.progress(f"schedule: measuring {len(moves)} moves")
-            self._tried[script] = self._trial(script)
+            try:
+                self._tried[script] = self._trial(script)
+            except ScriptError as error:
+                self.failure = error.describe(self._run.source.name).partition("\n")[0]
+                return self.unscheduled._replace(schedules=schedules, moves=moves)
         found = Candidate(script, moves, schedules, *self._tried[script])
         if self._is_allowed(found) and found.outcome.improves_on(self._best.outcome):
             self._best = found

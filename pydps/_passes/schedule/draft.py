@@ -18,7 +18,8 @@ from pydps._passes.schedule.apply import apply_script
 from pydps._passes.schedule.describe import Describer
 from pydps._passes.schedule.early_ops import move_up
 from pydps._passes.schedule.read_graphs import Assumptions, Numbering, read_graphs
-from pydps._passes.schedule.script import FunctionSteps, Phase, PhaseWriter, render_script
+from pydps._passes.schedule.read_nodes import has_own_constant
+from pydps._passes.schedule.script_steps import FunctionSteps, Phase, PhaseWriter, render_script
 from pydps._report.values import Move
 from pydps._scheduling.graph import Graph
 from pydps._scheduling.narrowing import narrowed_ops
@@ -101,6 +102,7 @@ class Draft:
             is_elementwise = any(name.startswith(("arith.", "math.")) for name in names)
             if is_elementwise and not any(map(folds_to_zero, ops)):
                 steps.passes.append("convert-elementwise-to-linalg")
+            steps.hoists_constants = steps.is_plain and any(map(has_own_constant, ops))
             writer.add(steps)
         self._apply(writer.phases())
 

@@ -49,6 +49,8 @@ def _read_structured(op: ir.Operation, common: Common) -> Node | None:
         or any(map(is_used, list(op.results)[1:]))
         or not all(only_computes(each) or each.name in _ALLOWED_IN_A_BODY for each in inner)
         or not all(is_tensor(v.type) or not isinstance(v.type, ir.ShapedType) for v in values)
+        # Tiling shifts a `linalg.index`, which is lost if the body is implicit and so not printed.
+        or (op.name != "linalg.generic" and any(each.name == "linalg.index" for each in inner))
         # Tiling would hide that the result is to be computed in an argument.
         or any(defining_op(output) is None for output in values[first_output:])
     ):
@@ -153,10 +155,18 @@ def _read_pad(op: ir.Operation, common: Common) -> Node | None:
     )
     amounts = [n for n in (*low, *high) if n is not None and n >= 0]
     is_usual = len(amounts) == 2 * len(low) and "nofold" not in op.attributes
-    if not (is_usual and has_one_padding(op)) or common["dynamic"] != common["operands"][0].dynamic:
+    if (
+        not (is_usual and has_one_padding(op) and not has_own_constant(op))
+        or common["dynamic"] != common["operands"][0].dynamic
+    ):
         return None
     padded = frozenset(axis for axis, sides in enumerate(zip(low, high, strict=True)) if any(sides))
     return Pad(**common, low=tuple(amounts[: len(low)]), padded_axes=padded) if padded else None
+
+
+def has_own_constant(op: ir.Operation) -> bool:
+    """Whether it is a pad with ops in its body. MLIR would use their results outside it."""
+    return op.name == "tensor.pad" and len(body(op).operations) > 1
 
 
 def _read_concat(op: ir.Operation, common: Common) -> Node | None:

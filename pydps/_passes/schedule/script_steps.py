@@ -52,6 +52,7 @@ class Loop(NamedTuple):
 class FunctionSteps:
     op: int | None
     is_plain: bool
+    hoists_constants: bool = False
     passes: list[str] = field(default_factory=list)
     narrowing: list[Fusion] = field(default_factory=list)
     # Slices that get a buffer, and concats with the parts that are copied into them.
