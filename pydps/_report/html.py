@@ -13,6 +13,7 @@ from pydps._frontends.source import Source
 from pydps._mlir.diagnostics import Position, printable
 from pydps._report import plots, text
 from pydps._report.excerpts import read_excerpts
+from pydps._report.peaks import highest_peak
 from pydps._report.values import Report
 from pydps._version import __version__
 
@@ -32,6 +33,7 @@ def render_page(report: Report, source: Source, flags: Sequence[str]) -> str:
     return template.render(
         report=report,
         functions=functions,
+        peak=highest_peak(report),
         kept=text.grouped(each for each in report.decisions if not each.removed),
         excerpts=read_excerpts(source, _shown_positions(report)),
         title=Path(source.name).name,
@@ -58,6 +60,7 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         STATS=text.STATS,
         figure=text.figure,
+        schedule_in_brief=text.schedule_in_brief,
         live_plot=plots.live_plot,
         workspace_plot=plots.workspace_plot,
     )
@@ -75,6 +78,9 @@ def _without_controls(value: object) -> object:
 def _shown_positions(report: Report) -> Iterator[Position | None]:
     for function in report.functions:
         yield from (each.position for each in function.buffers_after if each.offset is not None)
+    if report.schedule:
+        yield from (move.position for move in report.schedule.moves)
+        yield report.schedule.obstacle.position if report.schedule.obstacle else None
     for decision in report.decisions:
         if not decision.removed:
             yield from (decision.position, decision.blocker)

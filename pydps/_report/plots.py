@@ -39,8 +39,10 @@ class LivePlot:
 
     bytes: Axis
     steps_before: Axis
+    steps_unscheduled: Axis
     steps_after: Axis
     before: Curve
+    unscheduled: Curve
     after: Curve
     in_workspace: Curve
     has_heap_after: bool
@@ -58,12 +60,15 @@ def live_plot(function: FunctionReport) -> LivePlot | None:
         return None
     before, after = _curve(function.buffers_before), _curve(function.buffers_after)
     placed = _placed(function)
-    highest = max(before.peak, after.peak, function.after.workspace_bytes)
+    unscheduled = _curve(function.buffers_unscheduled)
+    highest = max(before.peak, unscheduled.peak, after.peak, function.after.workspace_bytes)
     return LivePlot(
         bytes=_byte_axis(highest, most_ticks=4),
         steps_before=_step_axis(function.buffers_before),
+        steps_unscheduled=_step_axis(function.buffers_unscheduled),
         steps_after=_step_axis(function.buffers_after),
         before=before,
+        unscheduled=unscheduled,
         after=after,
         in_workspace=_curve(placed),
         has_heap_after=len(placed) < len(function.buffers_after),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pydps._scheduling.graph import Given, Graph, Node
-from pydps._scheduling.kinds import Slice
+from pydps._scheduling.kinds import Slice, Structured
 from pydps._scheduling.traits import Traits
 
 # So many ops may run early together: a weight's whole update, say.
@@ -22,9 +22,9 @@ class Reordering(NamedTuple):
     copied: list[Node]
 
 
-def reordering(graph: Graph) -> Reordering:
+def reordering(graph: Graph, *, may_copy: bool) -> Reordering:
     """Light nodes need no place of their own: they move with whatever needs them."""
-    run, found = _Run(graph, Traits.of(graph).light), Reordering([], [])
+    run, found = _Run(graph, Traits.of(graph).light, may_copy), Reordering([], [])
     least_gain = int(_LEAST_GAIN * max(n.bytes for n in graph.nodes if not isinstance(n, Given)))
     for node in graph.nodes:
         if node not in run.done:
@@ -38,14 +38,15 @@ def reordering(graph: Graph) -> Reordering:
 class _Run:
     """The program, up to some op."""
 
-    def __init__(self, graph: Graph, light: Mapping[Node, int]) -> None:
-        self._graph, self._light = graph, light
+    def __init__(self, graph: Graph, light: Mapping[Node, int], may_copy: bool) -> None:
+        self._graph, self._light, self._may_copy = graph, light, may_copy
         self._results = {result.storage for result in graph.results}
         self.done: set[Node] = set()
         self.copied: set[Node] = set()
         # For each tensor, its users that are yet to run. A view counts until its own have.
         self._waiting = Counter({node: len(node.users) for node in graph.nodes})
-        self._barriers = [node.position for node in graph.nodes if node.is_pinned][::-1]
+        asserting = (n.position for n in graph.nodes if n.is_pinned and isinstance(n, Structured))
+        self._barriers = [len(graph.nodes), *reversed(list(asserting))]
 
     def execute(self, node: Node, sign: int = 1) -> int:
         """Run `node`, or with the sign -1 undo that. Gives the change in live bytes."""
@@ -76,7 +77,8 @@ class _Run:
         tried: list[Node] = []
         change, best, count = 0, -least_gain, 0
         while len(tried) < _LONGEST_RUN and (node := self._next(ready, last, bool(tried))):
-            if isinstance(node, Slice) and node.bytes * _SMALL_SLICE <= node.storage.bytes:
+            is_small = isinstance(node, Slice) and node.bytes * _SMALL_SLICE <= node.storage.bytes
+            if is_small and self._may_copy:
                 self.copied.add(node)
             change += self.execute(node)
             tried.append(node)
@@ -105,7 +107,7 @@ class _Run:
     def _may_run(self, node: Node, last: Node) -> bool:
         is_free = node.epoch == last.epoch and node.position < self._barriers[-1]
         sources = [each for each in _sources(node) if not self._is_light(each)]
-        if not (is_free and sources and self.done.issuperset(sources)):
+        if not (is_free and not node.is_pinned and sources and self.done.issuperset(sources)):
             return False
         is_no_larger = node.bytes <= max(each.bytes for each in sources)
         return is_no_larger and not any(self._overwrites_too_soon(node))

@@ -120,7 +120,9 @@ class Draft:
     def _reorder(self) -> None:
         writer = PhaseWriter("copy_slices", self.numbering)
         for subject in self.subjects:
-            if subject.outer_graph and (copied := reordering(subject.outer_graph).copied):
+            if subject.outer_graph and (
+                copied := reordering(subject.outer_graph, may_copy=True).copied
+            ):
                 steps = self._steps(subject)
                 writer.add_copies(steps, copied)
                 writer.add(steps)
@@ -128,7 +130,9 @@ class Draft:
         if self._apply(writer.phases()):
             self._read()
         for subject in self.subjects:
-            if subject.outer_graph and (early := reordering(subject.outer_graph).early):
+            if subject.outer_graph and (
+                early := reordering(subject.outer_graph, may_copy=False).early
+            ):
                 self._moves.append(self.describer(subject).early_ops(early))
                 subject.early = sorted({node.op for node in early if node.op is not None})
                 # The numbers stay those of the old order, which is what the script will see.
