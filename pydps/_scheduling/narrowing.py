@@ -1,6 +1,6 @@
 """Finds the ops of whose result only a part is used, so that only that part need be computed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from pydps._scheduling.graph import Graph, Node
 from pydps._scheduling.groups import Member
@@ -9,6 +9,7 @@ from pydps._scheduling.windows import Window, hull, volume
 
 # An op is left whole if more than this share of it is used.
 _MOST_USED = 0.75
+_FEW = 12
 
 
 def narrowed_ops(graph: Graph) -> list[Member]:
@@ -28,8 +29,17 @@ def narrowed_ops(graph: Graph) -> list[Member]:
                 wanted[operand][demand] = None
             for each in node.captured:
                 wanted[each][each.whole] = None
-    has_work = any(isinstance(member.node, Structured) for member in members)
-    return members if has_work else []
+    # A shared fill would be repeated for each of its users. Its slices become fills anyway.
+    copies = Counter(node.op for node in graph.nodes)
+    members = [member for member in members if copies[member.node.op] < 3]
+    return members if _is_worth_it(graph, {member.node for member in members}) else []
+
+
+def _is_worth_it(graph: Graph, narrowed: set[Node]) -> bool:
+    """Each step takes time in the size of the function, so many must promise to lower the peak."""
+    made = [node for node in graph.nodes if isinstance(node, Structured) and node.operands]
+    inside, outside = ([n.bytes for n in made if (n in narrowed) == c] for c in (True, False))
+    return bool(inside) and (len(inside) <= _FEW or max(inside) > max(outside, default=0))
 
 
 def _narrowed(node: Node, windows: list[Window]) -> Member | None:

@@ -15,7 +15,6 @@ from pydps._analysis.ops.tensor_values import (
     is_pure_on_tensors,
     is_undefined,
 )
-from pydps._analysis.queries.lifetimes import NOMINAL_SIZE
 from pydps._mlir.elements import DataLayout
 from pydps._mlir.ops import (
     DYNAMIC,
@@ -27,6 +26,7 @@ from pydps._mlir.ops import (
     shape_of,
     uses_of,
 )
+from pydps._passes.schedule.nominal_shapes import NominalShapes
 from pydps._passes.schedule.read_nodes import Common, read_node
 from pydps._scheduling.graph import Given, Graph, Node
 from pydps._scheduling.kinds import Joined, Reshape, Structured
@@ -93,14 +93,14 @@ class _BlockReader:
         self._fills: set[Node] = set()
         self._types: dict[ir.Type, Common] = {}
         self._leaving: list[Node] = []
-        self._epoch = 0
+        self._shapes, self._epoch = NominalShapes(), 0
 
     def read(self, block: ir.Block, ops: list[ir.Operation]) -> Graph:
         *others, end = ops
         is_whole_function = end.name == "func.return" and len(blocks_of(end.parent)) == 1
         for number in self._assumptions.scratch_arguments if is_whole_function else ():
             argument = block.arguments[number]
-            self._add(argument, Given(**self._type(argument.type), is_scratch=True))
+            self._add(argument, Given(**self._type(argument), is_scratch=True))
         for op in others:
             self._read(op)
         for value, node in self._of.items():
@@ -144,14 +144,14 @@ class _BlockReader:
             "op": self._numbering.of(op),
         }
         is_known = not has_effects and made and all(map(self._is_tileable, (*made, *op.operands)))
-        node = read_node(op, fields | self._type(made[0].type)) if is_known else None
+        node = read_node(op, fields | self._type(made[0])) if is_known else None
         if node is not None:
             self._add(made[0], self._with_own_fill(node))
             self._fills.update([node] if name == "linalg.fill" and not node.operands else ())
             return
         is_pinned = has_effects or len(made) != len(op.results) or not made or bool(inside)
         for value in made:
-            self._add(value, Node(**fields, **self._type(value.type), is_pinned=is_pinned))
+            self._add(value, Node(**fields, **self._type(value), is_pinned=is_pinned))
         if not made and (fields["operands"] or fields["captured"]):
             self._nodes.append(Node(**fields, is_pinned=True))
         self._epoch += has_effects
@@ -171,26 +171,25 @@ class _BlockReader:
         return node
 
     def _node(self, value: ir.Value) -> Node:
-        return self._of.get(value) or self._add(value, Given(**self._type(value.type)))
+        return self._of.get(value) or self._add(value, Given(**self._type(value)))
 
     def _is_tileable(self, value: ir.Value) -> bool:
         if not is_tensor(value.type):
             return True
         is_plain = value.type.has_rank and fits_a_memref(value.type)
-        return bool(
-            is_plain and 0 not in value.type.shape and self._type(value.type)["element_bytes"]
-        )
+        return bool(is_plain and 0 not in value.type.shape and self._type(value)["element_bytes"])
 
-    def _type(self, type_: ir.Type) -> Common:
+    def _type(self, tensor: ir.Value) -> Common:
+        type_ = tensor.type
         if type_ not in self._types:
-            shape = shape_of(type_)
             self._types[type_] = {
-                "shape": tuple(NOMINAL_SIZE if size == DYNAMIC else size for size in shape),
+                "shape": tuple(shape := shape_of(type_)),
                 "dynamic": frozenset(axis for axis, size in enumerate(shape) if size == DYNAMIC),
                 "element": str(type_.element_type),
                 "element_bytes": self._layout.size(type_.element_type) or 0,
             }
-        return self._types[type_]
+        fields = self._types[type_]
+        return fields | {"shape": self._shapes.of(tensor)} if fields["dynamic"] else fields
 
 
 def _fold_views(nodes: list[Node]) -> None:

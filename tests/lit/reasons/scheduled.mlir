@@ -3,7 +3,7 @@
 
 // A row of %first is needed at the end. A copy of it lets the rest go before %second is made.
 // CHECK: remark: this slice of 128 B is copied, so that the 4.0 KiB around it need not stay
-// CHECK: remark: the schedule takes the workspace from 8.0 KiB to 4.1 KiB
+// CHECK: remark: the schedule takes the workspace from 8.0 KiB to 4.0 KiB
 // CHECK: remark: copy of {{.*}} stays: the schedule keeps it, so that a larger buffer is live for less time [scheduled]
 !square = tensor<32x32xf32>
 !row = tensor<32xf32>
