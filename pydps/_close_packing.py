@@ -61,7 +61,7 @@ def pack_closely(problem: Problem) -> dict[int, Place]:
 
 
 def _orders(problem: Problem) -> Iterator[list[int]]:
-    """An item can only slide under one that is placed after it, so large ones go by falling time."""
+    """An item can only slide under one that is placed after it, so large ones go last first."""
     items = problem.items
     numbers = sorted(set(range(len(items))) - set(problem.lent), key=lambda n: -items[n].size)
     yield numbers

@@ -292,6 +292,17 @@ def test_without_a_workspace_it_names_the_flag(browser, tmp_path):
     assert browser.each("article li > b") == ["4.0 KiB", "1.0 KiB", "1.0 KiB"]
 
 
+def test_a_schedule_shows_the_peak_the_obstacle_and_the_moves(browser, tmp_path):
+    program = (Path(__file__).parent / "lit/schedule/Inputs/two_layers.mlir").read_text()
+    browser.open(page_of(tmp_path, program, "--minimize-memory"))
+    peak, obstacle, moves = browser.each("#schedule article")
+    assert "Live at the peak" in peak
+    assert "What stops the next step" in obstacle
+    assert "linalg.matmul ins(%active, %down" in moves
+    assert "from 8.0 KiB to 4 B" in browser.each("#schedule p")[0]
+    assert "Live bytes without the schedule" in browser.each(".function")[0]
+
+
 def test_an_empty_input_still_makes_a_page(browser, tmp_path):
     browser.open(page_made_in_process(tmp_path, ""))
     assert browser.each(".empty") == [

@@ -84,7 +84,7 @@ def over_budget(nearest: Report, budget: int, line_at: LineReader, is_dynamic: b
     least = max(each.after.workspace_bytes + each.after.peak_bytes for each in nearest.functions)
     message = f"no schedule fits in {budget:,} bytes; the least found is {least:,} bytes"
     if is_dynamic:
-        message += f" with each dynamic size at 4, and grows with them; fix them with --shape"
+        message += " with each dynamic size at 4, and grows with them; fix them with --shape"
     elif nearest.after.peak_bytes:
         message += f", of which {nearest.after.peak_bytes:,} cannot go in the workspace"
     return "\n".join(_at_the_peak(nearest, "error", message, line_at))

@@ -1,1 +1,1 @@
-"""Finds the order and the tiles in which a graph of tensor ops needs least memory. It knows no IR."""
+"""Finds the order and tiles in which a graph of tensor ops needs least memory. It knows no IR."""

@@ -29,7 +29,7 @@ def smallest(search: Search, enough: int, announce: Callable[[int], None]) -> Sc
             found = search.within(limit)
             lower, too_low = (found, too_low) if found else (lower, limit)
         crowded = [s.group for s in lower.stages if s.group and s.bytes > lower.peak / 2]
-        if lower is best or not any([search.nest_in(group) for group in crowded]):
+        if lower is best or not search.nest_in(crowded):
             return lower
         best = lower
     return best

@@ -58,7 +58,7 @@ class Node:
 
     @property
     def is_in_order(self) -> bool:
-        """Whether its elements lie in its buffer in row-major order, as a transposed view's do not."""
+        """Whether its elements lie in its buffer in row-major order, unlike a transposed view's."""
         return not self.is_view or self.operands[0].is_in_order
 
     @property

@@ -1,4 +1,4 @@
-"""Groups: an op that is tiled, and the producers that are computed in its loop, a tile at a time."""
+"""Groups: a tiled op, and the producers that are computed in its loop, a tile at a time."""
 
 from __future__ import annotations
 

@@ -70,7 +70,7 @@ class _Run:
         return 0 if is_free else node.bytes
 
     def freeing_ops(self, last: Node, least_gain: int) -> list[Node]:
-        """Run the ops that are ready after `last` and together free enough, if they are not next."""
+        """The ops that are ready after `last` and together free enough, if they are not next."""
         while self._barriers and self._barriers[-1] <= last.position:
             self._barriers.pop()
         ready = {user for each in (last, *_sources(last)) for user in each.users}

@@ -66,12 +66,12 @@ class Search:
         """A schedule of the same groups, however much work they add up to."""
         return self._cheapest(limit, inf)
 
-    def nest_in(self, group: Group) -> bool:
-        """Look for groups in the body of this one from now on. Says whether that is new."""
-        is_new = group.outline not in self._nesting
-        self._nesting.add(group.outline)
+    def nest_in(self, groups: list[Group]) -> bool:
+        """Look for groups in the bodies of these from now on. Says whether that is new."""
+        new = {group.outline for group in groups} - self._nesting
+        self._nesting |= new
         self._too_low = -1
-        return is_new
+        return bool(new)
 
     def body(self, group: Group) -> Search:
         if group not in self._bodies:

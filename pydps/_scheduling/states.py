@@ -27,7 +27,7 @@ class State:
     homes: dict[Node, Node]
     # That of the last of them, or of a pinned node if that comes later; -1 at the start.
     position: int
-    # The bytes of each tensor's home. One that is shared counts again, as it will outlast the other.
+    # The bytes of each tensor's home. A shared one counts again, as it will outlast the other.
     bytes: int
     position_of_largest: int
 

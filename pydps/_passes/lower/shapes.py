@@ -110,6 +110,9 @@ def _carry(module: ir.Operation, function: Function, types: Mapping[int, ir.Type
         _narrow(function.arguments[number], type_)
     _write_types(function)
     annotate(function.op, RESPELL)
+    for op in filter(_transposes_nothing, nested_ops(function.op)):
+        op.result.replace_all_uses_with(op.operands[0])
+        op.erase()
     for _ in range(_ROUNDS):
         before = _dynamic_values(function)
         if any(op.name.startswith("tosa.") for op in nested_ops(function.op)):
@@ -129,7 +132,8 @@ def _infer_tosa_shapes(module: ir.Operation, function: Function) -> None:
     while True:
         run_script(Script("infer_tosa_shapes"), module)
         slices = [op for op in nested_ops(function.op) if op.name == "tosa.slice"]
-        if not any([_spell_out_sizes(op) for op in slices]):
+        spelled_out = [op for op in slices if _spell_out_sizes(op)]
+        if not spelled_out:
             return
 
 
@@ -170,6 +174,14 @@ def _bypass_for_tosa(cast: ir.Operation) -> None:
     for user, number in uses_of(cast.result):
         if user.name.startswith("tosa.") and len(user.results) and not len(user.regions):
             user.operands[number] = cast.operands[0]
+
+
+def _transposes_nothing(op: ir.Operation) -> bool:
+    """MLIR folds such an op to its input even while only one of the two has become static."""
+    if op.name != "linalg.transpose" or not op.results or op.result.type != op.operands[0].type:
+        return False
+    permutation = list(op.attributes["permutation"])
+    return permutation == sorted(permutation)
 
 
 def _must_not_fold(op: ir.Operation) -> bool:

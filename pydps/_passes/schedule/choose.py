@@ -101,6 +101,7 @@ class _Chooser:
 
     def within(self, budget: int) -> Candidate:
         """The first schedule that fits, or else the smallest."""
+        best_without_budget = self._best
         for extra in (_USUAL_EXTRA, _MOST_EXTRA):
             limit = budget
             for _ in range(_MOST_TRIALS):
@@ -113,6 +114,8 @@ class _Chooser:
                     min(limit, found.expected_bytes) - max(found.bytes - budget, limit // 16), 0
                 )
         # The model leaves out what is live around a nested block, so it may have stopped too soon.
+        # The last search starts afresh, so that the figure in a refusal is a budget that works.
+        self._best, self._searches = best_without_budget, {}
         for extra in (_USUAL_EXTRA, _MOST_EXTRA):
             if self.least(extra).outcome.fits(budget):
                 break

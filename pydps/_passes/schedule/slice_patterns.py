@@ -70,7 +70,7 @@ def _through_collapse(node: Reshape, window: Window, demand: Window) -> Iterator
     """MLIR cannot tell that a moving window is a whole number of rows of the source."""
     source, names, splits = node.operands[0], [], []
     for number, group in enumerate(node.groups):
-        outer, *inner = node.long_axes(group) or group
+        inner = (node.long_axes(group) or group)[1:]
         names += [number] * len(group)
         if inner and window[number].loop is not None:
             splits.append((number, tuple(source.shape[axis] for axis in inner)))
