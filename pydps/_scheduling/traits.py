@@ -17,7 +17,7 @@ _LIGHT_DEPTH = 12
 class Traits(NamedTuple):
     # Nodes that follow from arguments and constants without a reduction, with the work for that.
     light: Mapping[Node, int]
-    # Nodes that may be worth a buffer: no elementwise op makes them into something as small.
+    # Nodes that may be worth a buffer: results, and what no elementwise op makes as small.
     stops: frozenset[Node]
     # Nodes that no group can go on from: a result, or what only such ops use that cannot be tiled.
     last: frozenset[Node]
@@ -42,7 +42,7 @@ class Traits(NamedTuple):
         )
         return Traits(
             light,
-            frozenset(filter(_is_stop, graph.nodes)),
+            frozenset((*filter(_is_stop, graph.nodes), *(node.storage for node in graph.results))),
             _last_nodes(graph),
             frozenset(free),
             cache(lambda node, window: node.demands(window)),
