@@ -30,6 +30,15 @@ class Tiling(NamedTuple):
         return any(loop in self.root.reductions for loop, _ in self.sizes)
 
 
+class Detour(NamedTuple):
+    """Two ways from a tensor to the root, as in a residual block. One takes a wider tile of it."""
+
+    # An op that reads each of the two tiles, by which a pattern tells their slices apart.
+    narrow_reader: Node
+    wide_reader: Node
+    is_wide_first: bool
+
+
 class Member(NamedTuple):
     """A producer that is computed in parts."""
 
@@ -37,6 +46,7 @@ class Member(NamedTuple):
     windows: list[Window]
     # Parts that are used, and are cut from the one part that is computed.
     cut_windows: list[Window]
+    detour: Detour | None = None
 
 
 @dataclass(eq=False)
@@ -50,6 +60,9 @@ class Tile:
     operands: list[Tile] = field(default_factory=list)
     # Whether it is cut from its one operand, a wider tile of the same tensor.
     is_cut: bool = False
+    # Set if it is cut at a place that differs between iterations.
+    detour: Detour | None = None
+    users: list[Tile] = field(default_factory=list, repr=False)
 
     @cached_property
     def bytes(self) -> int:
@@ -145,6 +158,8 @@ class Group:
     def _node_for(self, tile: Tile, operands: tuple[Node, ...], is_unique: bool) -> Node:
         node = tile.node
         fields: dict[str, Any] = _type_of(tile) | {"operands": operands}
+        if tile.detour:
+            return Node(**fields, is_view=True)
         if tile.is_cut:
             pairs = zip(tile.window, tile.operands[0].window, strict=True)
             offsets = tuple(own.start - wide.start for own, wide in pairs)
@@ -179,7 +194,8 @@ class Group:
             by_op.setdefault(tile.node if tile.node.op is None else tile.node.op, []).append(tile)
         for tiles in reversed(by_op.values()):
             computed, cut = ([t.window for t in tiles if t.is_cut == c] for c in (False, True))
-            yield Member(tiles[0].node, computed, cut)
+            detour = next((tile.detour for tile in tiles if tile.detour), None)
+            yield Member(tiles[0].node, computed, cut, detour)
 
 
 def _type_of(tile: Tile) -> dict[str, Any]:

@@ -8,12 +8,13 @@ from itertools import islice
 from math import prod
 from operator import attrgetter
 
+from pydps._graphs import post_order
 from pydps._scheduling.graph import Node, Use, buffers_behind
-from pydps._scheduling.groups import Group, Tile, Tiling
+from pydps._scheduling.groups import Detour, Group, Tile, Tiling
 from pydps._scheduling.kinds import Pad, Structured
 from pydps._scheduling.overwriting import saving
 from pydps._scheduling.traits import Traits, can_fuse, is_given
-from pydps._scheduling.windows import Span, Window, hull, moves
+from pydps._scheduling.windows import Span, Window, holds, hull, moves, volume
 
 # What does not change in a loop is still computed in it, for up to this share of its user's work.
 _INVARIANT_SHARE = 0.05
@@ -45,6 +46,7 @@ class Growth:
         self._trips, self._demands = tiling.trips, traits.demands
         self._tiles: dict[Node, dict[Window, Tile]] = {}
         self._computed: list[Tile] = []
+        self._instances: Counter[Node] = Counter()
         # Producers that may still join, and those that stay outside.
         self._waiting: set[Node] = set()
         self._outside: set[Node] = set()
@@ -126,14 +128,37 @@ class Growth:
     def _widened(self, node: Node) -> list[Tile]:
         """Its tiles, with one wide tile in place of any that can be cut from that."""
         tiles = list(self._tiles[node].values())
-        wide = hull(list(self._tiles[node])) if len(tiles) > 1 else None
-        if wide is None or not isinstance(node, Structured | Pad) or node.demands(wide) is None:
+        if len(tiles) < 2 or not isinstance(node, Structured | Pad):
+            return tiles
+        wide = hull(list(self._tiles[node])) or self._around_detour(tiles)
+        if wide is None or node.demands(wide) is None:
             return tiles
         source = self._tiles[node].setdefault(wide, Tile(node, wide))
         for tile in (tile for tile in tiles if tile is not source):
             tile.rank, tile.operands, tile.is_cut = len(self._computed), [source], True
             self._computed.append(tile)
         return [source]
+
+    def _around_detour(self, tiles: list[Tile]) -> Window | None:
+        """The wider of two moving windows, if the other can be cut from it, which is then noted."""
+        narrow, wide, *others = sorted(tiles, key=lambda tile: volume(tile.window))
+        readers = narrow.users[0].node, wide.users[0].node
+        # The tiles of a pad lose its tag, so a pattern takes any pad for any other.
+        ours, theirs = (
+            {Pad if isinstance(user.node, Pad) else user.node for user in tile.users}
+            for tile in (narrow, wide)
+        )
+        is_told_apart = ours.isdisjoint(theirs) and all(
+            isinstance(each, Structured | Pad) and self._instances[each] == 1 for each in readers
+        )
+        if others or not is_told_apart or not holds(wide.window, narrow.window):
+            return None
+        order = post_order(self._computed[:1], attrgetter("operands"))
+        is_wide_first = order.index(wide) < order.index(narrow)
+        if not is_wide_first and min(map(order.index, narrow.users)) < order.index(wide):
+            return None
+        narrow.detour = Detour(*readers, is_wide_first)
+        return wide.window
 
     def _is_owned(self, node: Node) -> bool:
         return all(
@@ -149,6 +174,7 @@ class Growth:
     def _compute(self, tile: Tile, windows: Sequence[Window], *, is_root: bool = False) -> None:
         node, tile.rank = tile.node, len(self._computed)
         self._computed.append(tile)
+        self._instances[node] += 1
         work = node.work if is_root else self._work_of(tile)
         self._extra_work += 0 if is_root else work
         self._captured.update(node.captured)
@@ -159,6 +185,7 @@ class Growth:
             tile.operands.append(
                 Tile(operand, window) if is_carried or is_free else self._ask(operand, window, work)
             )
+            tile.operands[-1].users.append(tile)
 
     def _leave_outside(self, *nodes: Node) -> None:
         self._outside.update(nodes)

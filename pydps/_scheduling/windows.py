@@ -105,3 +105,16 @@ def hull(windows: Sequence[Window]) -> Window | None:
     window = tuple(spans)
     is_tight = volume(window) <= sum(map(volume, windows))
     return window if is_tight and all(map(keeps_rank, windows)) else None
+
+
+def holds(wide: Window, narrow: Window) -> bool:
+    """Whether they differ only where both move, and `narrow` lies in `wide` in every iteration."""
+    return keeps_rank(wide + narrow) and all(map(_holds, wide, narrow))
+
+
+@lru_cache(maxsize=1 << 14)
+def _holds(wide: Span, narrow: Span) -> bool:
+    if wide.loop is None or (wide.loop, wide.trips) != (narrow.loop, narrow.trips):
+        return wide == narrow
+    bounds = ((*wide.bounds(n), *narrow.bounds(n)) for n in range(wide.trips))
+    return all(low <= start and end <= high for low, high, start, end in bounds)

@@ -7,7 +7,7 @@ from mlir import ir
 
 from pydps._mlir.building import Builder
 from pydps._mlir.ops import blocks_of, body, nested_ops, ops_in
-from pydps._mlir.transform import run_sequence
+from pydps._mlir.transform import ScriptError, run_sequence
 
 _OPS_ON_A_SHELF = 24
 
@@ -19,6 +19,10 @@ def apply_script(text: str, module: ir.Operation) -> None:
         name = step.attributes["target"].value
         with _shelved(module) if name == "tile" else nullcontext():
             run_sequence(script, name, module)
+    try:
+        module.verify()
+    except ir.MLIRError as error:
+        raise ScriptError(str(error)) from None
 
 
 @contextmanager

@@ -154,7 +154,7 @@ class PhaseWriter:
         is_first = True
         for member in members:
             node = member.node
-            patterns = list(map(self._name_of, patterns_for(member)))
+            patterns = list(map(self._name_of, patterns_for(member, self._numbering)))
             is_tiled = isinstance(node, Structured | Pad)
             sequence = None
             if is_tiled or node.whole in member.windows:
@@ -182,7 +182,7 @@ class PhaseWriter:
 
 def _is_sliced_once(member: Member) -> bool:
     """Whether its one user has just made the very slice that it is to replace."""
-    node, (window, *others), cut_windows = member
+    node, (window, *others), cut_windows, _ = member
     is_direct = len(node.users) == 1 and isinstance(node.users[0], Structured)
     is_static = not any(span.is_dynamic for span in window)
     is_alone = is_direct and not (others or cut_windows) and node.users[0].operands.count(node) == 1

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pydps._passes.schedule.read_graphs import Numbering
 from pydps._scheduling.graph import Node
 from pydps._scheduling.groups import Member
-from pydps._scheduling.kinds import Joined, Reshape
+from pydps._scheduling.kinds import Joined, Pad, Reshape
 from pydps._scheduling.windows import Span, Window
 
 
@@ -27,10 +28,22 @@ class SlicePattern(NamedTuple):
     details: tuple[object, ...] = ()
 
 
-def patterns_for(member: Member) -> Iterator[SlicePattern]:
+class Reader(NamedTuple):
+    """How a pattern finds the tile of a linalg op, and a slice among its operands."""
+
+    tag: int | None
+    operand: int
+    operand_count: int
+
+
+def patterns_for(member: Member, numbering: Numbering) -> Iterator[SlicePattern]:
     node = member.node
     for window in member.cut_windows:
-        yield _from_wider(node, window, member.windows[0])
+        if detour := member.detour:
+            readers = (_reader(each, node, numbering) for each in detour[:2])
+            yield _from_detour(node, window, member.windows[0], (*readers, detour.is_wide_first))
+        else:
+            yield _from_wider(node, window, member.windows[0])
     for window in (window for window in member.windows if window != node.whole):
         demands = node.demands(window) or ()
         if isinstance(node, Joined):
@@ -45,6 +58,24 @@ def _from_wider(node: Node, window: Window, wide: Window) -> SlicePattern:
     return SlicePattern(
         "widen", narrow, (outer, Cut(outer.type, narrow.type, offsets, narrow.sizes))
     )
+
+
+def _reader(user: Node, source: Node, numbering: Numbering) -> Reader | None:
+    """None for a pad, whose tiles lose its tag."""
+    if isinstance(user, Pad):
+        return None
+    assert user.op is not None and source.op is not None
+    operands = list(numbering.op(user.op).operands)
+    return Reader(user.op, operands.index(numbering.op(source.op).result), len(operands))
+
+
+def _from_detour(
+    node: Node, window: Window, wide: Window, details: tuple[object, ...]
+) -> SlicePattern:
+    narrow, outer = _cut(node, window), _cut(node, wide, range(len(wide), 2 * len(wide)))
+    offsets = tuple(0 if span.loop is None else f"inside{n}.0" for n, span in enumerate(window))
+    inner = Cut(outer.type, narrow.type, offsets, narrow.sizes)
+    return SlicePattern("detour", narrow, (outer, inner), details)
 
 
 def _through_join(node: Joined, window: Window, demands: Sequence[Window]) -> SlicePattern:
