@@ -1,0 +1,1 @@
+"""Models in plain `torch.nn`, for `benchmarks.export_networks`."""
