@@ -14,8 +14,10 @@ from pydps._mlir.programs import find_program
 
 HERE = Path(__file__).parent
 CORPUS = sorted((HERE / "corpus").glob("*.mlir"))
-PYDPS_OPT = str(Path(sysconfig.get_path("scripts"), "pydps-opt"))
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+PYDPS_OPT = str(SCRIPTS / "pydps-opt")
 ALL_FLAGS = {"fuse_elementwise": True, "fold_views": True, "workspace": True}
+SCHEDULED = {**ALL_FLAGS, "minimize_memory": True}
 
 
 def output_of(*command: str | Path) -> str:
@@ -54,6 +56,10 @@ def markdown(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
     rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
     return "\n".join(map(line, [head, rule, *rows]))
+
+
+def ratio(numerator: float, denominator: float) -> str:
+    return f"{numerator / denominator:.2f}" if denominator else "-"
 
 
 def per_network(head: Sequence[str], rows: Sequence[Sequence[float]], form: str) -> str:

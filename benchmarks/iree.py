@@ -1,0 +1,55 @@
+"""IREE's transient memory, which like a workspace holds neither inputs nor outputs."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+from itertools import product
+from pathlib import Path
+
+from benchmarks.common import SCRIPTS, output_of
+from pydps._mlir.programs import find_program
+
+_COMPILER = SCRIPTS / "iree-compile"
+_TO_STREAMS = (
+    "--iree-hal-target-device=local",
+    "--iree-hal-local-target-device-backends=llvm-cpu",
+    "--iree-llvmcpu-target-cpu=generic",
+    "--compile-to=stream",
+)
+_SETTINGS = [
+    (f"--iree-opt-level={level}", f"--iree-stream-partitioning-favor={favor}")
+    for level, favor in product(("O0", "O3"), ("min-peak-memory", "max-concurrency"))
+]
+# IREE reads another syntax of TOSA, so canonicalization also has to drop the unused shapes.
+_LOWER_TOSA = (
+    "--pass-pipeline=builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,"
+    "tosa-to-arith{include-apply-rescale},tosa-to-tensor,canonicalize))"
+)
+_ENTRY = re.compile(r"^  util\.func public .*?^  }", re.DOTALL | re.MULTILINE)
+# MLIR names a constant after its value.
+_TRANSIENT = re.compile(r"stream\.resource\.alloca .*!stream\.resource<transient>\{%(?:c(\d+))?")
+
+
+def is_installed() -> bool:
+    return _COMPILER.exists()
+
+
+def least_transient_bytes(file: Path) -> int | None:
+    """The least over IREE's settings. None if it is dynamic, or if IREE compiles at none."""
+    program = file.read_text()
+    if "tosa." in program:
+        program = output_of(find_program("mlir-opt"), file, _LOWER_TOSA)
+    sizes = [_transient_bytes(program, setting) for setting in _SETTINGS]
+    return min((size for size in sizes if size is not None), default=None)
+
+
+def _transient_bytes(program: str, setting: tuple[str, ...]) -> int | None:
+    # IREE's own statistic, `transient-memory-size`, counts the outputs too.
+    command = [_COMPILER, "-", *_TO_STREAMS, *setting]
+    done = subprocess.run(command, input=program, capture_output=True, text=True)
+    if done.returncode:
+        return None
+    (entry,) = _ENTRY.findall(done.stdout)
+    sizes = _TRANSIENT.findall(entry)
+    return sum(map(int, sizes)) if all(sizes) else None
