@@ -28,7 +28,9 @@ def smallest(search: Search, enough: int, announce: Callable[[int], None]) -> Sc
             announce(limit := min(max(middle, too_low + 1), lower.peak - 1))
             found = search.within(limit)
             lower, too_low = (found, too_low) if found else (lower, limit)
-        crowded = [s.group for s in lower.stages if s.group and s.bytes > lower.peak / 2]
+        # A group that takes too much work as it is may be worth it with groups in its body.
+        stages = lower.stages + (search.at_any_cost(int(lower.peak * _ROOM)) or lower).stages
+        crowded = [s.group for s in stages if s.group and s.bytes > lower.peak / 2]
         if lower is best or not search.nest_in(crowded):
             return lower
         best = lower
