@@ -60,7 +60,11 @@ class States:
         return self._step(state, self._graph.nodes[state.position].needs)
 
     def by_groups(self, state: State, groups: Sequence[Group]) -> Step:
-        return self._step(state, groups[0].needs, groups)
+        root, needs = groups[0].root, groups[0].needs
+        # A pad is filled just before the loop that writes into it, so no input can lie there too.
+        if not root.has_start and state.homes.get(root, root).bytes > root.bytes:
+            needs = dict.fromkeys(needs, Use.READ)
+        return self._step(state, needs, groups)
 
     def with_copies(self, state: State) -> list[Step]:
         """For a concat: copy the parts for whose sake it would live before its largest is made."""
