@@ -15,7 +15,8 @@ from random import Random
 import click
 
 from .mutations import MUTATIONS
-from .programs import FAMILIES, LIBRARY_FAMILIES, generate
+from .networks.properties import examine_network
+from .programs import FAMILIES, LIBRARY_FAMILIES, NETWORKS, generate
 from .properties import (
     Finding,
     examine_generator,
@@ -43,7 +44,8 @@ def _run_batch(
         family = families[number % len(families)]
         names.append(f"{family}-{seed}-{number}")
         programs.append(generate(Random(names[-1]), family))
-    findings = _ROUTES[route](programs)
+    is_scheduled = route == "pydps" and NETWORKS in families
+    findings = map(examine_network, programs) if is_scheduled else _ROUTES[route](programs)
     # An oracle is made of closures, which cannot be sent to another process.
     return list(zip(names, map(str, programs), findings, strict=True))
 
@@ -61,7 +63,9 @@ def _save(directory: Path, name: str, program: str, finding: Finding) -> Path:
 @click.option("--programs", default=1000, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 @click.option("--jobs", default=1, type=click.IntRange(1), show_default=True)
-@click.option("--family", "families", type=click.Choice(sorted({*LIBRARY_FAMILIES})), multiple=True)
+@click.option(
+    "--family", "families", type=click.Choice(sorted({*LIBRARY_FAMILIES, NETWORKS})), multiple=True
+)
 @click.option("--failures", default="fuzz-failures", type=Path, show_default=True, metavar="DIR")
 @click.option("--stop-after", type=int, metavar="N", help="Stop at this many failures.")
 @click.option(
@@ -82,6 +86,8 @@ def main(
     without: str | None,
 ) -> None:
     """Check pydps on generated programs, and save each that fails with its flags."""
+    if NETWORKS in families and len(set(families)) > 1:
+        raise click.UsageError(f"the family {NETWORKS} runs alone")
     if without:
         warm_up()
         click.get_current_context().with_resource(MUTATIONS[without]())

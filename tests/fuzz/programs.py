@@ -13,6 +13,9 @@ from .copy_out import CopyOutWriter
 from .donation_marks import mark_donors
 from .functions import FunctionWriter, Shared
 from .kernels import BufferKernelWriter, TensorKernelWriter
+from .networks.layers import write_network
+from .networks.network import Network
+from .networks.options import draw_options
 from .oracle import Oracle
 from .tensor_functions import TensorFunctionWriter
 from .writer import DYNAMIC_SIZE, INDEX_ARGUMENT, SCALAR_PARAMETERS, Module, Shape, Writer
@@ -20,6 +23,8 @@ from .writer import DYNAMIC_SIZE, INDEX_ARGUMENT, SCALAR_PARAMETERS, Module, Sha
 FAMILIES = ("buffers", "control", "tensors", "buffer-kernels", "tensor-kernels")
 # Half of these programs aim at the guards of the stock library.
 LIBRARY_FAMILIES = (*FAMILIES, *["copy_out"] * len(FAMILIES))
+# It has properties of its own and takes longer, so it runs only when asked for.
+NETWORKS = "networks"
 
 # Few shapes, which nest and reshape into each other, so that most buffers could replace most.
 _SHAPE_SETS: list[list[Shape]] = [
@@ -53,14 +58,28 @@ class Program:
         words = []
         for name, value in self.options.items():
             flag = "--" + name.replace("_", "-")
-            words.append(flag if value is True else f"{flag}={','.join(value)}")
+            if name in ("donate", "shape"):
+                words += (f"{flag}={each}" for each in value)
+            elif isinstance(value, list):
+                words.append(f"{flag}={','.join(value)}")
+            else:
+                words.append(flag if value is True else f"{flag}={value}")
         return shlex.join(words)
 
     def __str__(self) -> str:
         return f"// flags: {self.flags}\n{self.text}"
 
 
+def _generate_network(random: Random) -> Program:
+    net = Network(random)
+    source, batch = write_network(net), net.one_of([1, 2, 3, 5, 7])
+    options = draw_options(net, source.shape, batch)
+    return Program(net.text(), options, settings={"dim": batch, "inputs": []})
+
+
 def generate(random: Random, family: str) -> Program:
+    if family == NETWORKS:
+        return _generate_network(random)
     module = Module(random, random.choice(["f32", "f32", "f32", "f64", "i32"]))
     draw = Writer(module)
     options: dict[str, Any] = {

@@ -22,7 +22,7 @@ from pydps._options import PATTERNS, Options
 from .programs import Program
 from .stock import rewritten_or_refused, run_one_shot
 
-_TIMEOUT = 60.0
+TIMEOUT = 60.0
 _WARM_UP = """
 func.func @main(%a: tensor<4xf32>) -> tensor<4xf32> {
   %sum = arith.addf %a, %a : tensor<4xf32>
@@ -61,7 +61,7 @@ def examine(program: Program) -> Finding:
         send(_rewrite_again(program, finding))
 
     try:
-        death = run_in_child(rewrite_twice, outputs.append, _TIMEOUT)
+        death = run_in_child(rewrite_twice, outputs.append, TIMEOUT)
         problem = f"pydps {death.how}" if death else ""
     except pydps.Error as error:
         problem = str(error)
@@ -69,21 +69,24 @@ def examine(program: Program) -> Finding:
         return Finding("rewrite fails", problem)
 
     finding: Finding = outputs[0]
-    _compare(program, finding, _check_in_child)
+    compare(program, finding, _check_in_child)
     if not finding.failure and problem:
         finding.failure, finding.detail = "second run fails", problem
     elif not finding.failure and outputs[1] != finding.rewritten:
-        first, second = finding.rewritten.splitlines(), outputs[1].splitlines()
         finding.failure = "second run differs"
-        finding.detail = "\n".join(difflib.unified_diff(first, second, lineterm=""))
+        finding.detail = difference(finding.rewritten, outputs[1])
     return finding
+
+
+def difference(first: str, second: str) -> str:
+    return "\n".join(difflib.unified_diff(first.splitlines(), second.splitlines(), lineterm=""))
 
 
 def examine_generator(program: Program) -> Finding:
     """Check the program against itself, which finds any use of memory that it must not make."""
     finding = Finding(rewritten=program.text)
     options = {name: value for name, value in program.options.items() if name != "donate"}
-    _compare(replace(program, options=options), finding, _check_in_child)
+    compare(replace(program, options=options), finding, _check_in_child)
     return finding
 
 
@@ -98,7 +101,7 @@ def examine_with_library(program: Program) -> Finding:
         return Finding(counts=Counter(refused=1))
     finding = Finding(rewritten=rewritten, counts=Counter({"copy removed": int(removed > 0)}))
     # The oracle calls a function by pydps's tags, and the library leaves MLIR's.
-    _compare(replace(program, options=options, oracle=None), finding, _check_in_child)
+    compare(replace(program, options=options, oracle=None), finding, _check_in_child)
     return finding
 
 
@@ -121,14 +124,14 @@ def examine_many(programs: Sequence[Program]) -> list[Finding]:
     def until_one_fails(send: Send) -> None:
         for program in programs[len(findings) :]:
             finding = _rewrite(program)
-            _compare(program, finding, _check_here)
+            compare(program, finding, check_here)
             if finding.failure or _rewrite_again(program, finding) != finding.rewritten:
                 return
             send(finding)
 
     while len(findings) < len(programs):
         with suppress(pydps.Error):
-            run_in_child(until_one_fails, findings.append, _TIMEOUT)
+            run_in_child(until_one_fails, findings.append, TIMEOUT)
         findings += map(examine, programs[len(findings) : len(findings) + 1])
     return findings
 
@@ -147,22 +150,22 @@ def _rewrite_again(program: Program, finding: Finding) -> str:
 
 def _check_in_child(program: Program, rewritten: str) -> pydps.CheckResult:
     keywords = program.settings | program.options
-    return pydps.check(program.text, rewritten, timeout=_TIMEOUT, **keywords)
+    return pydps.check(program.text, rewritten, timeout=TIMEOUT, **keywords)
 
 
-def _check_here(program: Program, rewritten: str) -> pydps.CheckResult:
+def check_here(program: Program, rewritten: str) -> pydps.CheckResult:
     """`pydps.check` with its defaults, and no protection from a crash."""
     sources = read_source(program.text), read_source(rewritten)
     options = Options.from_keywords(program.options)
     given = read_given(program.settings["inputs"])
-    job = Job(*sources, None, 0, 2, program.settings["dim"], given, options, _TIMEOUT)
+    job = Job(*sources, None, 0, 2, program.settings["dim"], given, options, TIMEOUT)
     messages: list[object] = []
     worker = Worker(job, messages.append, Lessons())
     worker.check(worker.entries(), together=True)
     return pydps.CheckResult(tuple(each for each in messages if isinstance(each, FunctionResult)))
 
 
-def _compare(
+def compare(
     program: Program, finding: Finding, check: Callable[[Program, str], pydps.CheckResult]
 ) -> None:
     try:
@@ -183,7 +186,7 @@ def _compare(
         death = run_in_child(
             lambda send: send(oracle.disagreement(finding.rewritten)),
             disagreements.append,
-            _TIMEOUT,
+            TIMEOUT,
         )
         if problem := f"it {death.how}" if death else disagreements[0]:
             finding.failure, finding.detail = "not what NumPy gives", problem

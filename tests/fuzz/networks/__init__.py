@@ -1,0 +1,1 @@
+"""The family `networks`: small networks on tensors, for the scheduler."""
