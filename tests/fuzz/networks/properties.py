@@ -21,7 +21,7 @@ _GOALS = ("minimize_memory", "memory_budget")
 _LEAST = re.compile(r"no schedule fits in [\d,]+ bytes; the least found is ([\d,]+) bytes")
 _WORKSPACE = re.compile(r"(, )?(%\w+: )?memref<[^>]*> \{[^}]*pydps\.workspace[^}]*\}")
 # Lent bytes may be viewed as wider elements, for which the caller must align them.
-_ALIGNMENT = re.compile(r"llvm\.align = \d+ : i64(, )?")
+_ALIGNMENT = re.compile(r"pydps\.alignment = \d+ : i64, ")
 # One program in so many also goes by way of its script.
 _REPLAYED = 3
 
