@@ -60,7 +60,11 @@ def padded(net: Network, x: Tensor, low: Sequence[int], high: Sequence[int]) -> 
     shape = tuple(n and n + a + b for n, a, b in zip(x.shape, low, high, strict=True))
     scalar = net.zero(x.element) if net.chance(50) else net.some_scalar(x.element)
     indices = commas([f"{net.name('%i')}: index" for _ in shape])
-    region = f"{{ ^bb0({indices}): tensor.yield {scalar} : {x.element} }}"
+    inside = ""
+    if net.chance(10):
+        scalar = net.name()
+        inside = f"{scalar} = arith.constant {0.5 if x.is_float else 5} : {x.element} "
+    region = f"{{ ^bb0({indices}): {inside}tensor.yield {scalar} : {x.element} }}"
     text = f"tensor.pad {x.name} low[{commas(low)}] high[{commas(high)}] {region} : {x.type} to"
     return net.tensor(text, shape, x.element)
 
