@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..writer import Sizes
-from . import elementwise, layouts, obstacles, sums, tosa, windows
+from . import blocks, elementwise, layouts, obstacles, sums, tosa, windows
 from .network import EXTENTS, MOST_ELEMENTS, Network, Tensor, volume
 
 # It gives None, and writes nothing, if it does not suit its input.
@@ -27,6 +27,9 @@ _USUAL: dict[Layer, int] = {
     sums.softmax: 2,
     sums.attention: 3,
     sums.training_step: 12,
+    blocks.skip_connection: 2,
+    blocks.kept_row: 2,
+    blocks.convolutions: 5,
     layouts.transpose: 4,
     layouts.broadcast: 2,
     layouts.slice_: 4,
@@ -37,7 +40,13 @@ _USUAL: dict[Layer, int] = {
     layouts.merge_axes: 4,
     layouts.split_axis: 4,
 }
-_TOSA: dict[Layer, int] = {tosa.sliding: 60, tosa.pointwise: 15, tosa.centered: 8}
+_TOSA: dict[Layer, int] = {
+    tosa.sliding: 60,
+    tosa.pointwise: 15,
+    tosa.centered: 8,
+    tosa.reshape: 8,
+    tosa.slice_: 8,
+}
 _OBSTACLES: dict[Layer, int] = {
     obstacles.call: 4,
     obstacles.branch: 4,

@@ -42,7 +42,7 @@ def _along(x: Tensor, axis: int, number: int, elsewhere: int) -> list[int]:
     return [number if each == axis else elsewhere for each in range(x.rank)]
 
 
-def _cut(net: Network, x: Tensor, axis: int, offset: int, size: int, stride: int = 1) -> Tensor:
+def cut(net: Network, x: Tensor, axis: int, offset: int, size: int, stride: int = 1) -> Tensor:
     sizes = resized(x.shape, axis, size)
     window = _window(net, _along(x, axis, offset, 0), sizes, _along(x, axis, stride, 1))
     return net.tensor(f"tensor.extract_slice {x.name}{window} : {x.type} to", sizes, x.element)
@@ -58,7 +58,7 @@ def slice_(net: Network, x: Tensor) -> Tensor | None:
         text = f"tensor.extract_slice {x.name}{window} : {x.type} to"
         return net.tensor(text, x.shape[:axis] + x.shape[axis + 1 :], x.element)
     most = (x.extent(axis) - offset - 1) // stride + 1
-    return _cut(net, x, axis, offset, net.one_of([most, 1 + net.below(most)]), stride)
+    return cut(net, x, axis, offset, net.one_of([most, 1 + net.below(most)]), stride)
 
 
 def gate(net: Network, x: Tensor) -> Tensor | None:
@@ -69,7 +69,7 @@ def gate(net: Network, x: Tensor) -> Tensor | None:
     axis = net.one_of(axes)
     whole = x.extent(axis)
     size = net.one_of([whole // 2, whole - 1, 1 + net.below(whole - 1)])
-    first, last = _cut(net, x, axis, 0, size), _cut(net, x, axis, whole - size, size)
+    first, last = cut(net, x, axis, 0, size), cut(net, x, axis, whole - size, size)
     return combined(net, first, activation(net, last) if net.chance(50) else last, "sub")
 
 
@@ -88,6 +88,11 @@ def concat(net: Network, x: Tensor) -> Tensor | None:
     for _ in range(net.one_of([1, 1, 2])):
         part = net.one_of(fitting) if fitting and net.chance(65) else activation(net, x)
         parts.insert(net.below(len(parts) + 1), part)
+    return joined(net, parts, axis)
+
+
+def joined(net: Network, parts: Sequence[Tensor], axis: int) -> Tensor:
+    x = parts[0]
     names, types = commas([each.name for each in parts]), commas([each.type for each in parts])
     shape = resized(x.shape, axis, sum(each.extent(axis) for each in parts))
     return net.tensor(f"tensor.concat dim({axis}) {names} : ({types}) ->", shape, x.element)
@@ -120,7 +125,7 @@ def overwrite(net: Network, x: Tensor) -> Tensor | None:
     axis = net.one_of(x.static_axes)
     size = 1 + net.below(x.extent(axis))
     source, target = (net.below(x.extent(axis) - size + 1) for _ in range(2))
-    part = activation(net, _cut(net, x, axis, source, size))
+    part = activation(net, cut(net, x, axis, source, size))
     return _inserted(net, part, x, _along(x, axis, target, 0), [1] * x.rank)
 
 

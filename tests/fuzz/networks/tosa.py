@@ -88,3 +88,32 @@ def centered(net: Network, x: Tensor) -> Tensor | None:
     axis, op = net.below(x.rank), net.one_of(["reduce_sum", "reduce_max"])
     total = _op(net, op, [x], resized(x.shape, axis, 1), "f32", f"axis = {axis} : i32")
     return _op(net, "sub", [x, _op(net, "tanh", [total], *total[1:])], *x[1:])
+
+
+def _with_shapes(net: Network, op: str, x: Tensor, shape: Sizes, *operands: Sizes) -> Tensor:
+    """In a constant shape, the batch is -1."""
+    names, types = [x.name], [x.type]
+    for sizes in operands:
+        numbers = commas([-1 if size is None else size for size in sizes])
+        values = f"values = dense<[{numbers}]> : tensor<{len(sizes)}xindex>"
+        types.append(f"!tosa.shape<{len(sizes)}>")
+        names.append(net.value(f"tosa.const_shape {{{values}}} : () -> {types[-1]}"))
+    return net.tensor(f"tosa.{op} {commas(names)} : ({commas(types)}) ->", shape, x.element)
+
+
+def reshape(net: Network, x: Tensor) -> Tensor | None:
+    if x.rank < 3 or None in x.shape[1:]:
+        return None
+    shape = net.one_of(
+        [(*x.shape[:-2], x.extent(-2) * x.extent(-1)), (*x.shape[:-2], x.shape[-1], x.shape[-2])]
+    )
+    return _with_shapes(net, "reshape", x, shape, shape)
+
+
+def slice_(net: Network, x: Tensor) -> Tensor | None:
+    if not x.static_axes:
+        return None
+    axis = net.one_of(x.static_axes)
+    offset = net.below(x.extent(axis))
+    shape = resized(x.shape, axis, x.extent(axis) - offset)
+    return _with_shapes(net, "slice", x, shape, resized((0,) * x.rank, axis, offset), shape)

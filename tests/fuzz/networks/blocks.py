@@ -1,0 +1,42 @@
+"""Layers of several ops that keep a tensor for long, as real networks do."""
+
+from __future__ import annotations
+
+from .elementwise import activation, combined
+from .layouts import cut, joined
+from .network import Network, Tensor
+from .sums import dense, feed_forward, normalization
+from .windows import sliding
+
+
+def _heavy(net: Network, x: Tensor) -> Tensor | None:
+    """It keeps the shape, and needs a wider tensor whole."""
+    wide = dense(net, x, net.one_of([13, 23, 29]))
+    return wide and dense(net, normalization(net, wide), x.shape[-1])
+
+
+def skip_connection(net: Network, x: Tensor) -> Tensor | None:
+    early = dense(net, x, net.one_of([1, 2, 3]))
+    late = early and _heavy(net, early)
+    if early is None or late is None:
+        return None
+    return activation(net, joined(net, [early, dense(net, late) or late], x.rank - 1))
+
+
+def kept_row(net: Network, x: Tensor) -> Tensor | None:
+    """One row of a tensor is needed long after the rest."""
+    if x.shape[-1] is None:
+        return None
+    first = activation(net, x)
+    axis = net.one_of(x.static_axes)
+    row = cut(net, first, axis, net.below(x.extent(axis)), 1)
+    later = _heavy(net, first) if net.chance(70) else feed_forward(net, first)
+    return later and combined(net, later, row)
+
+
+def convolutions(net: Network, x: Tensor) -> Tensor | None:
+    """In a chain, each loop's output may take the place of its input."""
+    made = sliding(net, x)
+    for _ in range(net.one_of([1, 2])):
+        made = made and sliding(net, activation(net, made))
+    return made
