@@ -66,6 +66,9 @@ class _Trial:
         self._count(scheduled.report)
         self._check(scheduled.ir, "")
         self._compare_memory(scheduled.report, plain.report)
+        # pydps goes on without a script that MLIR refuses, but it should have written none.
+        for note in (each for each in scheduled.report.notes if each.kind == "schedule-failed"):
+            raise _Broken("script refused", note.message)
         self._send("second run fails")
         again = pydps.optimize(scheduled.ir, **self._options).ir
         if again != scheduled.ir:
