@@ -29,6 +29,7 @@ from pydps._mlir.scripts import Script
 from pydps._mlir.transform import ScriptError, run_script
 from pydps._options import FixedShape
 from pydps._passes.edits.annotate import annotate
+from pydps._passes.edits.dropped_axes import drop_axes_by_reshape, may_drop_another_axis
 from pydps._passes.edits.fences import fenced, has_dynamic_tiles, is_masked_transfer
 from pydps._passes.edits.signatures import write_signature
 from pydps._passes.run import Run
@@ -113,6 +114,8 @@ def _carry(module: ir.Operation, function: Function, types: Mapping[int, ir.Type
     for op in filter(_transposes_nothing, nested_ops(function.op)):
         op.result.replace_all_uses_with(op.operands[0])
         op.erase()
+    for op in filter(may_drop_another_axis, nested_ops(function.op)):
+        drop_axes_by_reshape(op)
     for _ in range(_ROUNDS):
         before = _dynamic_values(function)
         if any(op.name.startswith("tosa.") for op in nested_ops(function.op)):
