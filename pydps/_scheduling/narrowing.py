@@ -37,7 +37,7 @@ def narrowed_ops(graph: Graph) -> list[Member]:
 
 def _is_worth_it(graph: Graph, narrowed: set[Node]) -> bool:
     """Each step takes time in the size of the function, so many must promise to lower the peak."""
-    made = [node for node in graph.nodes if isinstance(node, Structured) and node.operands]
+    made = [n for n in graph.nodes if isinstance(n, Structured) and n.operands and not n.is_view]
     inside, outside = ([n.bytes for n in made if (n in narrowed) == c] for c in (True, False))
     return bool(inside) and (len(inside) <= _FEW or max(inside) > max(outside, default=0))
 

@@ -31,6 +31,7 @@ from pydps._options import FixedShape
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.dropped_axes import drop_axes_by_reshape, may_drop_another_axis
 from pydps._passes.edits.fences import fenced, has_dynamic_tiles, is_masked_transfer
+from pydps._passes.edits.identity_gathers import remove_identity_gathers
 from pydps._passes.edits.signatures import write_signature
 from pydps._passes.run import Run
 from pydps._passes.user.rehearsal import failure_of, on_one_thread
@@ -128,6 +129,7 @@ def _carry(module: ir.Operation, function: Function, types: Mapping[int, ir.Type
         if len(_dynamic_values(function)) in (0, len(before)):
             break
     del function.op.attributes[RESPELL]
+    remove_identity_gathers(nested_ops(function.op))
     _narrow_results(function)
 
 
