@@ -9,10 +9,11 @@ demo: $(VENV)/installed
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto -m 'not long'
-	$(BIN)/lit -sv tests/lit
+	$(BIN)/lit -sv tests/lit --filter-out ':: stock/'
 
 test-long: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto -m long
+	$(BIN)/lit -sv tests/lit/stock
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -33,12 +33,14 @@ def through_text(text, **options):
 
 
 @pytest.mark.parametrize("path", sorted(LIT.glob("cases/*.mlir")), ids=lambda path: path.stem)
+@pytest.mark.long
 def test_a_case_can_be_printed_and_read_after_each_pass(path):
     text = path.read_text()
     assert through_text(text, **ALL_FLAGS) == pydps.optimize(text, **ALL_FLAGS).ir
 
 
 @pytest.mark.parametrize("number", range(24))
+@pytest.mark.long
 def test_a_generated_program_can_be_printed_and_read_after_each_pass(number):
     program = generate(Random(number), FAMILIES[number % len(FAMILIES)])
     options = {"emit": "tensor"} if number % 6 == 5 else program.options

@@ -69,6 +69,7 @@ def run(program, library):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.stem)
+@pytest.mark.long
 def test_a_case_keeps_its_results_or_is_refused(case, library, tmp_path):
     done = run(case, library)
     if case.stem in REFUSED:

@@ -30,6 +30,7 @@ PROGRAMS_PER_FAMILY = 25
 
 
 @pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.long
 def test_rewriting_keeps_behavior_and_is_stable(
     family: str, capsys: pytest.CaptureFixture[str], record_property: Callable[[str, int], None]
 ) -> None:
