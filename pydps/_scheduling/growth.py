@@ -131,7 +131,7 @@ class Growth:
         if len(tiles) < 2 or not isinstance(node, Structured | Pad):
             return tiles
         wide = hull(list(self._tiles[node])) or self._around_detour(tiles)
-        if wide is None or node.demands(wide) is None:
+        if wide is None or self._demands(node, wide) is None:
             return tiles
         source = self._tiles[node].setdefault(wide, Tile(node, wide))
         for tile in (tile for tile in tiles if tile is not source):
