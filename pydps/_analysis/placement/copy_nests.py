@@ -78,7 +78,7 @@ def _only_moved_by(model: Model, store: ir.Operation) -> tuple[Access, Access] |
         load is None
         or load.name not in _LOADS
         or load.block != store.block
-        or len(uses_of(load.result)) > 1
+        or sum(not is_marked(user) for user, _ in uses_of(load.result)) > 1
     ):
         return None
     ends = []

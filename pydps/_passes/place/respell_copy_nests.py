@@ -50,6 +50,7 @@ def _respell(run: Run, model: Model, nests: list[CopyNest]) -> bool:
         going.append(nest)
         run.journal.note_assumption(model.function, nest.store if nest.risk else None)
         marker.erase(nest.store.op)
+        marker.release(nest.load.op.result)
         marker.erase(nest.load.op)
     loops = {loop for nest in going for loop in nest.loops}
     for loop in sorted(loops, key=lambda loop: -loop.position):
