@@ -12,13 +12,15 @@ from pydps._version import __version__
 
 if TYPE_CHECKING:
     from pydps._api.checking import check
+    from pydps._api.compiling import Compiled, compile
+    from pydps._api.jitting import jit
     from pydps._api.rewriting import Optimized, Pass, apply_patterns, optimize
-    from pydps._check.jitted import jit
     from pydps._check.verdicts import CheckResult
     from pydps._report.values import Report
 
 __all__ = [
     "CheckResult",
+    "Compiled",
     "Error",
     "Optimized",
     "Pass",
@@ -26,16 +28,18 @@ __all__ = [
     "__version__",
     "apply_patterns",
     "check",
+    "compile",
     "jit",
     "optimize",
 ]
 
 _MODULES = {
     **dict.fromkeys(("Optimized", "Pass", "apply_patterns", "optimize"), "_api.rewriting"),
+    **dict.fromkeys(("Compiled", "compile"), "_api.compiling"),
     "CheckResult": "_check.verdicts",
     "Report": "_report.values",
     "check": "_api.checking",
-    "jit": "_check.jitted",
+    "jit": "_api.jitting",
 }
 
 

@@ -48,6 +48,7 @@ def rewrite(
 
     Unless `is_reported`, the report has only its notes, which saves a tenth of the time.
     """
+    options = options.with_default_shapes(source.stored_shapes)
     run = new_run(module, options, source, is_reported=is_reported)
     run.progress = progress
     # What advice is tried on. A schedule is searched for only once.

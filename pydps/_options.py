@@ -134,6 +134,15 @@ class Options:
     def is_scheduled(self) -> bool:
         return self.minimize_memory or self.memory_budget is not None
 
+    def with_default_shapes(self, defaults: Iterable[FixedShape]) -> Options:
+        given = {(each.function, each.argument) for each in self.shape}
+        added = (
+            each
+            for each in defaults
+            if given.isdisjoint({(None, each.argument), (each.function, each.argument)})
+        )
+        return replace(self, shape=(*self.shape, *added))
+
     def once_scheduled(self) -> Options:
         """The options for a program that has been through the passes up to its schedule."""
         done: dict[str, Any] = dict.fromkeys(("shape", "transform", "pdll"), ())

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Protocol
 
 from mlir import ir
 from mlir.execution_engine import ExecutionEngine
@@ -38,6 +39,14 @@ from pydps._mlir.programs import package_directories
 C_LIBRARY = ctypes.CDLL(None)
 
 
+class Steps(Protocol):
+    """Makes the JIT's code fast. The checker takes none."""
+
+    def before_lowering(self, module: ir.Operation) -> None: ...
+
+    def after_lowering(self, module: ir.Operation) -> None: ...
+
+
 class Program:
     """Compiled code. `heap` serves it if it is `watched` or has tensors, and else `malloc` does.
 
@@ -52,6 +61,7 @@ class Program:
         watched: bool,
         opt_level: int = 0,
         asserts_bounds: bool = False,
+        tuning: Steps | None = None,
     ) -> None:
         roots = {routine.symbol for each in conventions for routine in each.routines}
         with scope.context, ir.Location.unknown():
@@ -71,7 +81,7 @@ class Program:
             self.races, self.copies = Races(), Copies()
             self.distinct_objects = DistinctObjects()
             self.transfers = Transfers(self.races if watched else None)
-            self._lower(module, watched, asserts_bounds)
+            self._lower(module, watched, asserts_bounds, None if self.has_tensors else tuning)
             try:
                 with scope.context.attach_diagnostic_handler(lambda _: True):
                     self._engine = ExecutionEngine(module, opt_level, list(_runtime_libraries()))
@@ -92,7 +102,9 @@ class Program:
             raise CannotRun("the compiled code needs a symbol that is not defined")
         self.globals = {name: self._locate(accessor) for name, accessor in accessors.items()}
 
-    def _lower(self, module: ir.Module, watched: bool, asserts_bounds: bool) -> None:
+    def _lower(
+        self, module: ir.Module, watched: bool, asserts_bounds: bool, tuning: Steps | None
+    ) -> None:
         inline_tasks(module, self.races if watched else None)
         if watched and not asserts_bounds:
             self.copies.watch(module)
@@ -106,6 +118,8 @@ class Program:
             probe_alignment_claims(module)
             self.distinct_objects.watch(module)
             self.races.watch_loops(module)
+        if tuning:
+            tuning.before_lowering(module.operation)
         lower_to_loops(module)
         if self.has_tensors:
             sweep_in_loops(module)
@@ -114,6 +128,8 @@ class Program:
         if self.heap or has_transfers:
             declare_hooks(module)
         lower_to_llvm(module, has_own_heap=self.heap is not None)
+        if tuning:
+            tuning.after_lowering(module.operation)
 
     def bind(self, routine: Routine, arguments: Sequence[Argument]) -> Call:
         return Call(self._addresses[routine.symbol], routine, arguments)

@@ -1,4 +1,4 @@
-"""`pydps.jit`."""
+"""Calls a compiled function on NumPy arrays."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 from pydps._check.abi import Argument, Descriptor
 from pydps._check.arrays import aligned_empty, as_descriptor, as_scalar
 from pydps._check.calling_convention import WORKSPACE_ALIGNMENT, Parameter
-from pydps._check.compiled import C_LIBRARY
+from pydps._check.compiled import C_LIBRARY, Program
 from pydps._check.heap import JUNK
 from pydps._check.loading import Entry
 from pydps._check.size_functions import out_param_shapes, workspace_shapes
@@ -22,17 +22,6 @@ from pydps._errors import Error
 
 # What MLIR gives a global in place of an allocation's address.
 _GLOBAL = 0xDEADBEEF
-
-
-def jit(
-    module: Any, entry: str | None = None, *, opt_level: int = 2, args_may_alias: bool = False
-) -> JitFunction:
-    """Compile a function for this machine, to call on NumPy arrays.
-
-    `module` is what `pydps.optimize` returned, MLIR text, a path or an `ir.Module`. `entry` may be
-    left out if one function is public. `args_may_alias` lets inputs that are written overlap.
-    """
-    return JitFunction(Entry(module, entry), opt_level, args_may_alias)
 
 
 def free_returned(returned: Sequence[Argument], arguments: Sequence[Argument]) -> None:
@@ -49,10 +38,10 @@ class JitFunction:
     `out` gives arrays for the out-params, in order; `None` in place of one has it made.
     """
 
-    def __init__(self, entry: Entry, opt_level: int, args_may_alias: bool) -> None:
+    def __init__(self, entry: Entry, program: Program, args_may_alias: bool) -> None:
         self._name = entry.function.name
         self._convention = entry.convention
-        self._program = entry.compile(opt_level)
+        self._program = program
         self._args_may_alias = args_may_alias
         self._written = {
             parameter.position

@@ -3,7 +3,7 @@
 from mlir import ir
 
 from pydps._check.calling_convention import Convention, read_convention
-from pydps._check.compiled import Program
+from pydps._check.compiled import Program, Steps
 from pydps._check.other_llvm import require_own_llvm
 from pydps._check.symbols import Function, find_functions, public_entries, resolve_entry
 from pydps._errors import Error
@@ -26,9 +26,13 @@ class Entry:
         self.function: Function = self.functions[resolve_entry(self.functions, name)]
         self.convention: Convention = read_convention(self.functions, self.function.name)
 
-    def compile(self, opt_level: int, *, watched: bool = False) -> Program:
+    def compile(
+        self, opt_level: int, *, watched: bool = False, tuning: Steps | None = None
+    ) -> Program:
         if opt_level not in (0, 1, 2, 3):
             raise Error(f"error: opt_level takes 0, 1, 2 or 3, not {opt_level!r}")
         require_own_llvm()
         scope = self.function.op.parent
-        return Program(scope, [self.convention], watched=watched, opt_level=opt_level)
+        return Program(
+            scope, [self.convention], watched=watched, opt_level=opt_level, tuning=tuning
+        )

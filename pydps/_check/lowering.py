@@ -5,7 +5,7 @@ from mlir import ir
 from pydps._check.editing import at, cannot_lower, create, run_passes
 from pydps._check.symbols import nested_ops
 from pydps._check.verdicts import CannotRun
-from pydps._mlir.building import replace_op
+from pydps._mlir.narrow_accesses import access_as_vector, is_narrow_access
 
 # A pass in these tables runs only if the name of some op starts with its key.
 _TO_LOOPS = {
@@ -36,8 +36,8 @@ def lower_to_llvm(module: ir.Module, *, has_own_heap: bool) -> None:
     names = set()
     for name, op in nested_ops(module.operation):
         names.add(name)
-        if name in ("memref.load", "memref.store") and _accesses_less_than_a_byte(op):
-            _access_as_vector(op)
+        if is_narrow_access(op):
+            access_as_vector(op)
             names.add("vector.load")
         elif name == "memref.alloc" and not _is_numbered(op.result.type.memory_space):
             # The bindings abort if a pass reports an error and goes on, as it would here.
@@ -90,28 +90,3 @@ def _free_in_default_space(dealloc: ir.Operation) -> None:
         plain = ir.MemRefType.get(type_.shape, type_.element_type, type_.layout)
         cast = create("memref.memory_space_cast", ir.InsertionPoint(dealloc), [buffer], [plain])
         dealloc.operands[0] = cast.result
-
-
-def _accesses_less_than_a_byte(access: ir.Operation) -> bool:
-    value = access.result if access.name == "memref.load" else access.operands[0]
-    return isinstance(value.type, ir.IntegerType) and value.type.width < 8
-
-
-def _access_as_vector(access: ir.Operation) -> None:
-    """Access a narrow scalar as a vector: the wheels' lowering packs `i4`, and aborts on others."""
-    where, operands = ir.InsertionPoint(access), list(access.operands)
-    is_load = access.name == "memref.load"
-    buffer = operands[0 if is_load else 1].type
-    shape = [1] if buffer.rank else []
-    vector = ir.VectorType.get(shape, buffer.element_type)
-    if is_load:
-        loaded = create("vector.load", where, operands, [vector]).result
-        position = ir.DenseI64ArrayAttr.get([0] * len(shape))
-        bit = create(
-            "vector.extract", where, [loaded], [buffer.element_type], static_position=position
-        )
-        replace_op(access, bit.result)
-    else:
-        stored = create("vector.broadcast", where, operands[:1], [vector]).result
-        create("vector.store", where, [stored, *operands[1:]])
-        access.erase()

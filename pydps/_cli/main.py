@@ -11,7 +11,7 @@ import click
 from pydps._cli.supervise import CANNOT_FINISH
 from pydps._version import __version__
 
-_SUBCOMMANDS = ("opt", "check", "report", "script")
+_SUBCOMMANDS = ("opt", "compile", "check", "report", "script")
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import os
 import signal
 import stat
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
@@ -72,7 +73,9 @@ def _removed_at_the_end(path: str) -> Iterator[None]:
         remove()
         signal.raise_signal(number)
 
-    handlers = {number: signal.getsignal(number) for number in _ENDING_SIGNALS}
+    # Only the main thread may set handlers.
+    numbers = _ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else ()
+    handlers = {number: signal.getsignal(number) for number in numbers}
     for number, handler in handlers.items():
         signal.signal(number, handler if handler is signal.SIG_IGN else remove_and_end)
     try:

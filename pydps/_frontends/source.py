@@ -17,7 +17,9 @@ from mlir import ir
 from pydps._errors import Error
 from pydps._frontends.hints import hint_for
 from pydps._frontends.rules import Rejection
+from pydps._frontends.tflite import StoredModel, convert, is_tflite
 from pydps._mlir.diagnostics import Position, format_diagnostic, position_of
+from pydps._options import FixedShape
 from pydps._version import MLIR_MAJOR
 
 MAX_BYTES = 16 << 30
@@ -59,6 +61,17 @@ class Source:
 
     name: str
     content: bytes | None = None
+    # If the content is the TOSA of a TensorFlow Lite model.
+    model: StoredModel | None = None
+
+    @property
+    def stored_shapes(self) -> list[FixedShape]:
+        if self.model is None:
+            return []
+        inputs = enumerate(self.model.inputs)
+        return [
+            FixedShape(self.model.function, n, each.shape) for n, each in inputs if each.is_dynamic
+        ]
 
     def parse(self, context: ir.Context) -> ir.Module:
         self._check_nesting()
@@ -196,9 +209,9 @@ def read_file(path: str) -> Source:
         with open(path, "rb") as stream:
             if os.fstat(stream.fileno()).st_size > MAX_BYTES:
                 raise Error(f"{path}: error: larger than the limit of {MAX_BYTES >> 30} GiB")
-            head = stream.read(4)
-            plain_name = path.isprintable() and path != _UNNAMED
-            if plain_name and os.path.isfile(path) and json.detect_encoding(head) == "utf-8":
+            head = stream.read(8)
+            is_plain = path.isprintable() and path != _UNNAMED and not is_tflite(path, head)
+            if is_plain and os.path.isfile(path) and json.detect_encoding(head) == "utf-8":
                 return Source(path)
             return read_bytes(path, head + stream.read())
     except OSError as error:
@@ -206,6 +219,8 @@ def read_file(path: str) -> Source:
 
 
 def read_bytes(name: str, content: bytes) -> Source:
+    if is_tflite(name, content):
+        return Source(name, *convert(name, content))
     encoding = json.detect_encoding(content)  # It tells UTF-8, -16 and -32 apart, in any text.
     try:
         return Source(name, content if encoding == "utf-8" else content.decode(encoding).encode())

@@ -76,7 +76,12 @@ class Builder:
         ).operation
 
     def value(
-        self, name: str, operands: Sequence[ir.Value], result: ir.Type, **attributes: ir.Attribute
+        self,
+        name: str,
+        operands: Sequence[ir.Value],
+        result: ir.Type,
+        /,
+        **attributes: ir.Attribute,
     ) -> ir.Value:
         return self.op(name, operands, [result], attributes).result
 

@@ -1,16 +1,13 @@
 """Compiles PDLL to the PDL dialect with the real `mlir-pdll`."""
 
-import os
-import subprocess
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from mlir import ir
 
 from pydps._errors import Error
-from pydps._mlir.programs import find_program
+from pydps._mlir.programs import find_program, run_program
 from pydps._mlir.templates import render
-from pydps._processes import end_with
 
 
 @dataclass(frozen=True)
@@ -27,19 +24,11 @@ def render_patterns(patterns: tuple[str, ...]) -> str:
 
 def run_pdll(*arguments: str, source: str = "") -> str:
     """The PDL module that `mlir-pdll` makes of a file in `arguments`, or else of `source`."""
-    command = [find_program("mlir-pdll"), "-x", "mlir", *arguments]
-    done = subprocess.run(
-        command,
-        input=source,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-        preexec_fn=partial(end_with, os.getpid()),
-    )
+    done = run_program([find_program("mlir-pdll"), "-x", "mlir", *arguments], source.encode())
     if done.returncode:
-        raise Error(done.stderr.rstrip() or f"error: mlir-pdll ended with status {done.returncode}")
-    return done.stdout
+        complaint = done.stderr.decode(errors="replace").rstrip()
+        raise Error(complaint or f"error: mlir-pdll ended with status {done.returncode}")
+    return done.stdout.decode(errors="replace")
 
 
 def compile_patterns(patterns: tuple[str, ...]) -> CompiledPatterns:

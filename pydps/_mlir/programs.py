@@ -1,11 +1,15 @@
-"""Finds MLIR's programs and runtime libraries."""
+"""Finds and runs the programs of MLIR and LLVM."""
 
 import importlib.util
 import os
 import shutil
+import subprocess
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from pydps._errors import Error
+from pydps._processes import end_with
 from pydps._version import MLIR_MAJOR
 
 
@@ -31,3 +35,16 @@ def find_program(name: str) -> str:
             f"MLIR {MLIR_MAJOR} build"
         )
     return found
+
+
+def run_program(
+    command: Sequence[str | Path], given: bytes = b""
+) -> subprocess.CompletedProcess[bytes]:
+    """Run a command with `given` as its standard input. It cannot outlive this process."""
+    return subprocess.run(
+        command,
+        input=given,
+        capture_output=True,
+        check=False,
+        preexec_fn=partial(end_with, os.getpid()),
+    )

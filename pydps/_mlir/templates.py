@@ -14,6 +14,7 @@ def _environment() -> jinja2.Environment:
     root = _PACKAGE if (_PACKAGE / "patterns").is_dir() else _PACKAGE.parent
     return jinja2.Environment(
         loader=jinja2.FileSystemLoader(root),
+        extensions=["jinja2.ext.do"],
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

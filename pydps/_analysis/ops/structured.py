@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mlir import ir
-from mlir._mlir_libs._mlirDialectsLinalg import get_indexing_maps
 
 from pydps._analysis.ops.effects import EFFECTS, OVERWRITE, READ, WRITE, is_harmless, only_computes
 from pydps._graphs import post_order
+from pydps._mlir.indexing import indexing_maps
 from pydps._mlir.ops import is_buffer, is_used, nested_ops, ops_in, shape_of, terminator_of, uses_of
 
 # The loop behind each axis of an operand; None where that is not one plain loop.
@@ -31,7 +31,7 @@ class Structure(NamedTuple):
 
 
 def structure_of(op: ir.Operation, known_axes: dict[ir.Attribute, _Maps]) -> Structure | None:
-    maps = op.attributes["indexing_maps"] if op.name == "linalg.generic" else get_indexing_maps(op)
+    maps = indexing_maps(op)
     if maps is None:
         return None
     if maps not in known_axes:

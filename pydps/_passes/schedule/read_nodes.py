@@ -1,15 +1,14 @@
 """Reads one tensor op as a node of the scheduler. What is not known here cannot be tiled."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any
 
 from mlir import ir
-from mlir._mlir_libs._mlirDialectsLinalg import get_indexing_maps
 
 from pydps._analysis.ops.chains import is_structured
 from pydps._analysis.ops.effects import only_computes
 from pydps._graphs import post_order
+from pydps._mlir.indexing import indexing_maps, indices_of, is_one_loop
 from pydps._mlir.ops import (
     DYNAMIC,
     body,
@@ -42,11 +41,11 @@ def read_node(op: ir.Operation, common: Common) -> Node | None:
 def _read_structured(op: ir.Operation, common: Common) -> Node | None:
     """Its first result. Any other must be unused, like the indices that come with a maximum."""
     inner, first_output = nested_ops(op)[1:], len(op.operands) - len(op.results)
-    maps = op.attributes["indexing_maps"] if op.name == "linalg.generic" else get_indexing_maps(op)
+    maps = indexing_maps(op)
     values = list(op.operands)
     if (
         maps is None
-        or (indices := _indices_of(maps)) is None
+        or (indices := indices_of(maps)) is None
         or any(map(is_used, list(op.results)[1:]))
         or not all(only_computes(each) or each.name in _ALLOWED_IN_A_BODY for each in inner)
         or not all(is_tensor(v.type) or not isinstance(v.type, ir.ShapedType) for v in values)
@@ -74,7 +73,7 @@ def _read_structured(op: ir.Operation, common: Common) -> Node | None:
         index[0][0]: size
         for n, node in zip(tensors, fields["operands"], strict=True)
         for index, size in zip(indices[n], node.shape, strict=True)
-        if _is_plain(index)
+        if is_one_loop(index)
     } | dict(zip(result_loops, common["shape"], strict=True))
     return Structured(
         **fields,
@@ -100,40 +99,13 @@ def _feeds_first_result(op: ir.Operation) -> bool:
     return not others.isdisjoint(post_order([terminator_of(block).operands[0]], sources))
 
 
-@cache
-def _indices_of(maps: ir.ArrayAttr) -> tuple[tuple[Index, ...], ...] | None:
-    """Each index of each operand, if all are sums of loops with positive factors, or else 0."""
-    found = tuple(tuple(map(_terms, entry.value.results)) for entry in maps)
-    return None if any(None in indices for indices in found) else found  # type: ignore[return-value]
-
-
-def _terms(expr: ir.AffineExpr) -> Index | None:
-    if isinstance(expr, ir.AffineDimExpr):
-        return ((expr.position, 1),)
-    if isinstance(expr, ir.AffineConstantExpr):
-        return () if expr.value == 0 else None
-    if isinstance(expr, ir.AffineAddExpr):
-        left, right = _terms(expr.lhs), _terms(expr.rhs)
-        return (
-            left + right if left and right and dict(left).keys().isdisjoint(dict(right)) else None
-        )
-    if isinstance(expr, ir.AffineMulExpr) and isinstance(expr.rhs, ir.AffineConstantExpr):
-        terms, factor = _terms(expr.lhs), expr.rhs.value
-        return tuple((n, scale * factor) for n, scale in terms) if terms and factor > 0 else None
-    return None
-
-
-def _is_plain(index: Index) -> bool:
-    return len(index) == 1 and index[0][1] == 1
-
-
 def _extents(
     count: int, operands: Sequence[ir.Value], indices: Sequence[Sequence[Index]]
 ) -> list[int] | None:
     extents: dict[int, int] = {}
     for value, along in zip(operands, indices, strict=True):
         for index, size in zip(along, shape_of(value.type), strict=True):
-            if _is_plain(index):
+            if is_one_loop(index):
                 extents[index[0][0]] = max(size, extents.get(index[0][0], DYNAMIC))
     return [extents[n] for n in range(count)] if len(extents) == count else None
 
@@ -141,7 +113,7 @@ def _extents(
 def _loops_along(indices: Sequence[Index], shape: Sequence[int]) -> tuple[int | None, ...] | None:
     """The loop behind each axis of a result, if they are distinct and write all of it."""
     pairs = zip(indices, shape, strict=True)
-    if not all(_is_plain(index) or (not index and size == 1) for index, size in pairs):
+    if not all(is_one_loop(index) or (not index and size == 1) for index, size in pairs):
         return None
     loops = [index[0][0] for index in indices if index]
     is_distinct = len(set(loops)) == len(loops)

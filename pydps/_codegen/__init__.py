@@ -1,0 +1,1 @@
+"""From destination-passing buffers to machine code."""

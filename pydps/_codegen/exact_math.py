@@ -1,0 +1,75 @@
+"""Keeps LLVM's optimizer from computing a floating-point value in another way."""
+
+from mlir import ir
+
+from pydps._codegen.symbols import symbols_in
+from pydps._mlir.building import Builder, replace_op
+from pydps._mlir.ops import body, nested_ops
+
+# LLVM would turn `pow(x, 2)` into `x * x`, and fold `exp(1)` at another precision than libm's.
+_INEXACT = (
+    "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",
+    "erfc", "exp", "exp2", "expm1", "log", "log10", "log1p", "log2", "pow", "sin", "sinh", "tan",
+    "tanh",
+)  # fmt: skip
+_SUFFIXES = {"f32": "f", "f64": ""}
+_RENAMED = {
+    # `vector.fma` is fused on every target, and not just where that is cheaper.
+    "llvm.intr.fmuladd": "llvm.intr.fma",
+    # The same in the default rounding mode, and older C libraries have it.
+    "llvm.intr.roundeven": "llvm.intr.rint",
+}
+_LICENCES = {"fastmath": "#arith.fastmath<none>", "fastmathFlags": "#llvm.fastmath<none>"}
+
+
+def drop_fast_math(module: ir.Operation) -> None:
+    strict = {name: ir.Attribute.parse(text) for name, text in _LICENCES.items()}
+    for op in nested_ops(module):
+        for name in (name for name in strict if name in op.attributes):
+            op.attributes[name] = strict[name]
+
+
+def leave_math_to_libm(module: ir.Operation) -> None:
+    """For a module in the LLVM dialect."""
+    symbols = symbols_in(module)
+    for op in nested_ops(module):
+        stem = op.name.removeprefix("llvm.intr.")
+        if op.name in _RENAMED:
+            replace_op(op, Builder.before(op).value(_RENAMED[op.name], op.operands, op.result.type))
+        elif stem in _INEXACT and (suffix := _SUFFIXES.get(str(op.result.type))) is not None:
+            name = stem + suffix
+            if name not in symbols:
+                symbols[name] = _declare(name, op, module)
+            _call(name, op)
+    for name, function in symbols.items():
+        if name in _INEXACT or name.removesuffix("f") in _INEXACT:
+            function.attributes["passthrough"] = ir.ArrayAttr.get([ir.StringAttr.get("nobuiltin")])
+
+
+def _declare(name: str, like: ir.Operation, module: ir.Operation) -> ir.Operation:
+    inputs = ", ".join(str(operand.type) for operand in like.operands)
+    nothing = "other = none, argMem = none, inaccessibleMem = none, errnoMem = none"
+    attributes = {
+        "sym_name": ir.StringAttr.get(name),
+        "function_type": ir.TypeAttr.get(
+            ir.Type.parse(f"!llvm.func<{like.result.type} ({inputs})>")
+        ),
+        "memory_effects": ir.Attribute.parse(
+            f"#llvm.memory_effects<{nothing}, targetMem0 = none, targetMem1 = none>"
+        ),
+        **dict.fromkeys(("no_unwind", "will_return"), ir.UnitAttr.get()),
+    }
+    builder = Builder(ir.InsertionPoint(body(module)), like.location)
+    return builder.op("llvm.func", attributes=attributes, regions=1)
+
+
+def _call(name: str, intrinsic: ir.Operation) -> None:
+    call = Builder.before(intrinsic).value(
+        "llvm.call",
+        intrinsic.operands,
+        intrinsic.result.type,
+        callee=ir.FlatSymbolRefAttr.get(name),
+        operandSegmentSizes=ir.DenseI32ArrayAttr.get([len(intrinsic.operands), 0]),
+        op_bundle_sizes=ir.DenseI32ArrayAttr.get([]),
+    )
+    replace_op(intrinsic, call)

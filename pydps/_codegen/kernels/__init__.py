@@ -1,0 +1,1 @@
+"""Turns structured ops into calls of fast functions, which equal ops share."""

@@ -1,0 +1,91 @@
+"""Lays a constant out anew, in the order in which a kernel reads it."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from mlir import ir
+
+from pydps._codegen.kernels.nests import Nest, Operand, dense_strides
+from pydps._codegen.kernels.numbers import base_address
+from pydps._mlir.building import Builder, integer
+from pydps._mlir.ops import body, ops_in
+
+_DTYPES = {
+    "f32": "float32", "f64": "float64", "i8": "int8", "i16": "int16", "i32": "int32", "i64": "int64"
+}  # fmt: skip
+_ALIGNMENT = 64
+# A resource's bytes follow four that give their alignment.
+_RESOURCE = re.compile(r'"0x[0-9A-F]{8}([0-9A-F]*)"\s*}\s*}\s*#-}')
+
+
+class Constants:
+    """The constant globals of a module, and the packed twins that it adds."""
+
+    def __init__(self, module: ir.Operation, prefix: str) -> None:
+        self._module, self._prefix = module, prefix
+        self.by_name = {
+            op.attributes["sym_name"].value: op
+            for op in ops_in(body(module))
+            if op.name == "memref.global" and "constant" in op.attributes and _has_elements(op)
+        }
+        self._packed: dict[object, tuple[str, ir.Type]] = {}
+
+    def pack(self, nest: Nest, number: int, order: Sequence[int], builder: Builder) -> Nest:
+        operand = nest.operands[number]
+        assert operand.constant
+        source, start = operand.constant
+        loops = [loop for loop in order if operand.strides[loop] != 0]
+        walk = tuple((nest.extents[loop], operand.strides[loop]) for loop in loops)
+        key = source.attributes["sym_name"].value, start, walk
+        if key not in self._packed:
+            self._packed[key] = self._add(source, start, walk)
+        name, type_ = self._packed[key]
+        buffer = builder.value("memref.get_global", [], type_, name=ir.FlatSymbolRefAttr.get(name))
+        packed = Operand(
+            base_address(buffer, builder), dense_strides(nest, loops), operand.element_bytes
+        )
+        return nest.with_operand(number, packed)
+
+    def _add(self, source: ir.Operation, start: int, walk: Sequence[Any]) -> tuple[str, ir.Type]:
+        elements = _elements(source)
+        positions = sum(np.ix_(*(np.arange(extent) * stride for extent, stride in walk)), start)
+        packed = elements[np.ravel(positions)]
+        element = source.attributes["type"].value.element_type
+        name, type_ = (
+            f"{self._prefix}packed{len(self._packed)}",
+            ir.MemRefType.get([packed.size], element),
+        )
+        tensor = ir.RankedTensorType.get([packed.size], element)
+        attributes = {
+            "sym_name": ir.StringAttr.get(name),
+            "sym_visibility": ir.StringAttr.get("private"),
+            "type": ir.TypeAttr.get(type_),
+            "initial_value": ir.DenseElementsAttr.get(packed, type=tensor),
+            "constant": ir.UnitAttr.get(),
+            "alignment": integer(_ALIGNMENT),
+        }
+        Builder.before(source).op("memref.global", attributes=attributes)
+        return name, type_
+
+
+def _has_elements(global_: ir.Operation) -> bool:
+    value = global_.attributes.get("initial_value")
+    is_dense = isinstance(value, ir.DenseElementsAttr | ir.DenseResourceElementsAttr)
+    return is_dense and str(value.type.element_type) in _DTYPES
+
+
+def _elements(global_: ir.Operation) -> np.ndarray[Any, Any]:
+    value = global_.attributes["initial_value"]
+    if isinstance(value, ir.DenseElementsAttr):
+        return np.ravel(value)
+    return np.frombuffer(resource_bytes(global_), _DTYPES[str(value.type.element_type)])
+
+
+def resource_bytes(global_: ir.Operation) -> bytes:
+    """The bindings show a resource only in print. It is empty if its data has been left out."""
+    alone = ir.Module.create()
+    global_.clone(ir.InsertionPoint(alone.body))
+    found = _RESOURCE.search(alone.operation.get_asm(assume_verified=True))
+    return bytes.fromhex(found[1]) if found else b""

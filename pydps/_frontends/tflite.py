@@ -1,0 +1,96 @@
+"""Reads a TensorFlow Lite model as TOSA, through Arm's converter."""
+
+import re
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydps._errors import Error
+from pydps._mlir.diagnostics import printable
+from pydps._mlir.programs import run_program
+
+_IDENTIFIER = b"TFL3"
+_PACKAGES = {"tosa_converter_for_tflite": "tosa-converter-for-tflite", "tflite": "tflite"}
+
+
+class StoredTensor(NamedTuple):
+    """What the file says of an input or an output, and TOSA does not."""
+
+    shape: tuple[int, ...]
+    is_dynamic: bool
+    scales: tuple[float, ...]
+    zero_points: tuple[int, ...]
+
+
+class StoredModel(NamedTuple):
+    function: str
+    inputs: tuple[StoredTensor, ...]
+    outputs: tuple[StoredTensor, ...]
+
+
+def is_tflite(name: str, head: bytes) -> bool:
+    return head[4:8] == _IDENTIFIER or name.lower().endswith(".tflite")
+
+
+def convert(name: str, content: bytes) -> tuple[bytes, StoredModel]:
+    """The converter has its own LLVM, which ours cannot share a process with."""
+    if content[4:8] != _IDENTIFIER:
+        raise _error(name, "this is not a TensorFlow Lite model: it lacks the identifier TFL3")
+    specs = {package: find_spec(module) for module, package in _PACKAGES.items()}
+    if missing := [package for package, spec in specs.items() if spec is None]:
+        advice = "install the extra mlir-pydps[tflite], as with pip install '.[tflite]'"
+        raise _error(name, f"a .tflite file needs {' and '.join(missing)}; {advice}")
+    converter = Path(str(getattr(specs["tosa-converter-for-tflite"], "origin", ""))).with_name(
+        "cli.py"
+    )
+    done = run_program([sys.executable, converter, "-", "--text"], content)
+    complaint = done.stderr.decode(errors="replace")
+    if done.returncode:
+        raise _error(name, _cause(complaint, done.returncode, content))
+    function = re.search(rb'func\.func @"?(.+?)"?\(', done.stdout)
+    if left := sorted(set(re.findall(rb'"(tfl?\.\w+)"\(', done.stdout))) or function is None:
+        raise _error(name, _unsupported([each.decode() for each in left], content))
+    graph = _model(content).Subgraphs(0)
+    inputs = (graph.Inputs(number) for number in range(graph.InputsLength()))
+    outputs = (graph.Outputs(number) for number in range(graph.OutputsLength()))
+    ends = (tuple(_stored(graph.Tensors(n)) for n in numbers) for numbers in (inputs, outputs))
+    return done.stdout, StoredModel(function[1].decode(errors="replace"), *ends)
+
+
+def _model(content: bytes) -> Any:
+    import tflite
+
+    return tflite.Model.GetRootAs(content)
+
+
+def _stored(tensor: Any) -> StoredTensor:
+    def vector(table: Any, field: str) -> tuple[Any, ...]:
+        count = getattr(table, f"{field}Length")() if table else 0
+        return tuple(getattr(table, field)(number) for number in range(count))
+
+    quantization = tensor.Quantization()
+    return StoredTensor(
+        vector(tensor, "Shape"),
+        -1 in vector(tensor, "ShapeSignature"),
+        vector(quantization, "Scale"),
+        vector(quantization, "ZeroPoint"),
+    )
+
+
+def _cause(complaint: str, status: int, content: bytes) -> str:
+    if "couldn't parse flatbuffer" in complaint:
+        return "the TensorFlow Lite model is damaged or cut off"
+    if operators := sorted(set(re.findall(r"\btfl?\.\w+", complaint.partition("error: ")[2]))):
+        return _unsupported(operators, content)
+    reasons = re.findall(r"error: (.*)", complaint) or complaint.strip().splitlines()[-1:]
+    reason = reasons[0][:300] if reasons else f"it ended with status {status}"
+    return f"the converter to TOSA refuses this model, which may be damaged: {reason}"
+
+
+def _unsupported(operators: list[str], content: bytes) -> str:
+    return f"the converter to TOSA does not support {', '.join(operators)} as this model uses it"
+
+
+def _error(name: str, message: str) -> Error:
+    return Error(printable(f"{name}: error: {message}"))

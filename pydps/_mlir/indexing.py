@@ -1,0 +1,41 @@
+"""Reads the indexing maps of a structured op as sums of loops."""
+
+from functools import cache
+
+from mlir import ir
+from mlir._mlir_libs._mlirDialectsLinalg import get_indexing_maps
+
+# A sum of loops, each with its factor.
+Index = tuple[tuple[int, int], ...]
+
+
+def indexing_maps(op: ir.Operation) -> ir.ArrayAttr | None:
+    """None unless the op is a structured one."""
+    return op.attributes["indexing_maps"] if op.name == "linalg.generic" else get_indexing_maps(op)
+
+
+@cache
+def indices_of(maps: ir.ArrayAttr) -> tuple[tuple[Index, ...], ...] | None:
+    """Each index of each operand, if all are sums of loops with positive factors, or else 0."""
+    found = tuple(tuple(map(_terms, entry.value.results)) for entry in maps)
+    return None if any(None in indices for indices in found) else found  # type: ignore[return-value]
+
+
+def _terms(expr: ir.AffineExpr) -> Index | None:
+    if isinstance(expr, ir.AffineDimExpr):
+        return ((expr.position, 1),)
+    if isinstance(expr, ir.AffineConstantExpr):
+        return () if expr.value == 0 else None
+    if isinstance(expr, ir.AffineAddExpr):
+        left, right = _terms(expr.lhs), _terms(expr.rhs)
+        return (
+            left + right if left and right and dict(left).keys().isdisjoint(dict(right)) else None
+        )
+    if isinstance(expr, ir.AffineMulExpr) and isinstance(expr.rhs, ir.AffineConstantExpr):
+        terms, factor = _terms(expr.lhs), expr.rhs.value
+        return tuple((n, scale * factor) for n, scale in terms) if terms and factor > 0 else None
+    return None
+
+
+def is_one_loop(index: Index) -> bool:
+    return len(index) == 1 and index[0][1] == 1
