@@ -1,22 +1,22 @@
-"""IREE's transient memory, which like a workspace holds neither inputs nor outputs."""
+"""IREE as a peer: its run time, and its transient memory, which holds neither inputs nor outputs."""
 
 from __future__ import annotations
 
 import re
 import subprocess
+from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.common import SCRIPTS, output_of
 from pydps._mlir.programs import find_program
 
 _COMPILER = SCRIPTS / "iree-compile"
-_TO_STREAMS = (
-    "--iree-hal-target-device=local",
-    "--iree-hal-local-target-device-backends=llvm-cpu",
-    "--iree-llvmcpu-target-cpu=generic",
-    "--compile-to=stream",
-)
+_FOR_A_CPU = ("--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu")
+_TO_STREAMS = (*_FOR_A_CPU, "--iree-llvmcpu-target-cpu=generic", "--compile-to=stream")
+_FASTEST = (*_FOR_A_CPU, "--iree-llvmcpu-target-cpu=host", "--iree-opt-level=O3")
 _SETTINGS = [
     (f"--iree-opt-level={level}", f"--iree-stream-partitioning-favor={favor}")
     for level, favor in product(("O0", "O3"), ("min-peak-memory", "max-concurrency"))
@@ -53,3 +53,17 @@ def _transient_bytes(program: str, setting: tuple[str, ...]) -> int | None:
     (entry,) = _ENTRY.findall(done.stdout)
     sizes = _TRANSIENT.findall(entry)
     return sum(map(int, sizes)) if all(sizes) else None
+
+
+def timed_call(file: Path, inputs: Sequence[np.ndarray]) -> Callable[[], None]:
+    """On one thread, with the inputs on the device already."""
+    from iree import runtime
+
+    compiled = subprocess.run([_COMPILER, file, *_FASTEST], capture_output=True, check=True).stdout
+    config = runtime.Config("local-sync")
+    module = runtime.VmModule.copy_buffer(config.vm_instance, compiled)
+    context = runtime.VmContext(config.vm_instance, [*config.default_vm_modules, module])
+    function, arguments = module.lookup_function("main"), runtime.VmVariantList(len(inputs))
+    for each in inputs:
+        arguments.push_ref(runtime.asdevicearray(config.device, each)._buffer_view)
+    return lambda: context.invoke(function, arguments, runtime.VmVariantList(1))

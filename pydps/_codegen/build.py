@@ -21,7 +21,7 @@ from pydps._codegen.tuning import Tuning
 from pydps._convention import LENT, RESULT, RESULT_DIMS, WORKSPACE, WORKSPACE_SIZE
 from pydps._errors import Error
 from pydps._frontends.source import Source
-from pydps._mlir.diagnostics import format_diagnostic
+from pydps._mlir.diagnostics import format_diagnostic, printable
 from pydps._mlir.ops import body, nested_ops, ops_in
 from pydps._mlir.transform import ScriptError
 from pydps._options import Options
@@ -49,8 +49,9 @@ def build(
 
     def complain(op: ir.Operation, message: str) -> Error:
         position = source.locate(op.location)
-        text = format_diagnostic(position, "error", message)
-        return Error(text if position else f"{source.name}: {text}")
+        if position is None or position.line == 0:
+            return Error(printable(f"{source.name}: error: {message}"))
+        return Error(format_diagnostic(position, "error", message))
 
     machine = machine_of(target)
     while [op.name for op in ops_in(body(module))] == ["builtin.module"]:

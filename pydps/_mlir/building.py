@@ -134,6 +134,13 @@ class Builder:
     def copy(self, source: ir.Value, target: ir.Value) -> ir.Operation:
         return self.op("memref.copy", [source, target])
 
+    def copy_by_loops(self, source: ir.Value, target: ir.Value) -> ir.Operation:
+        segments = {"operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 1])}
+        copy = self.op("linalg.copy", [source, target], [], segments, regions=1)
+        inside, (element, _) = Builder.in_new_block(copy.regions[0], [source.type.element_type] * 2)
+        inside.op("linalg.yield", [element])
+        return copy
+
     def dealloc(self, buffer: ir.Value) -> ir.Operation:
         return self.op("memref.dealloc", [buffer])
 

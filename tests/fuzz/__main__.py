@@ -14,6 +14,7 @@ from random import Random
 
 import click
 
+from .compiled import examine_compiled
 from .mutations import MUTATIONS
 from .networks.properties import examine_network
 from .programs import FAMILIES, LIBRARY_FAMILIES, NETWORKS, generate
@@ -31,6 +32,7 @@ _ROUTES = {
     "pydps": examine_many,
     "library": partial(map, examine_with_library),
     "tensor": partial(map, examine_on_tensors),
+    "compile": partial(map, examine_compiled),
     "none": partial(map, examine_generator),
 }
 

@@ -8,7 +8,7 @@ from pydps._analysis.model.function_model import Model
 from pydps._analysis.model.order import Node, Scope
 from pydps._analysis.model.reasons import Reason
 from pydps._analysis.model.storage import Kind, Storage
-from pydps._analysis.ops.annotations import SIZES, SPLIT_FROM, needs_free
+from pydps._analysis.ops.annotations import MAY_NEED_FREE, SIZES, SPLIT_FROM, needs_free
 from pydps._analysis.ops.effects import ADDRESS_OF
 from pydps._analysis.ops.task_ends import CONCURRENT_OPS, ends_in_its_region
 from pydps._analysis.placement.motion import Motion
@@ -38,16 +38,18 @@ def plan_frees(run: Run) -> bool:
     models = run.program.models
     drop_claims_not_to_read(run.program)
     for function, model in models.items():
+        has_guards = any(MAY_NEED_FREE in node.op.attributes for node in model.annotations)
         for node in free_undecided_results(model):
             run.journal.note("may-leak", function, node)
         for node in model.annotations:
             if SIZES not in node.op.attributes and SPLIT_FROM not in node.op.attributes:
                 node.op.erase()  # As a use, it would keep a view alive.
-        free_temporaries(model, run.journal)
+        # The model has not seen the guarded frees, so it cannot tell which others come too late.
+        free_temporaries(model, run.journal, keeps_good_frees=not has_guards)
     return True
 
 
-def free_temporaries(model: Model, journal: Journal) -> None:
+def free_temporaries(model: Model, journal: Journal, *, keeps_good_frees: bool = True) -> None:
     """Write the frees of one function. A note names a buffer that others may keep instead."""
     joined = {view.storage for join in model.joins for view in join.views}
     motion, sites, marker = Motion(model), _Sites(), Marker()
@@ -78,7 +80,11 @@ def free_temporaries(model: Model, journal: Journal) -> None:
         # MLIR cannot lower a dealloc in another memory space, so none is added there.
         if storage.frees or is_owed or value.type.memory_space is None:
             wanted.append((storage, lifetime_of(storage, birth)))
-    misplaced = [(s, life) for s, life in wanted if s.view.is_moved or not _is_freed_so(s, life)]
+    misplaced = [
+        (s, life)
+        for s, life in wanted
+        if s.view.is_moved or not (keeps_good_frees and _is_freed_so(s, life))
+    ]
     for storage, lifetime in reversed(misplaced):
         marker.drop_frees(storage)
         for point in sites.of(lifetime):

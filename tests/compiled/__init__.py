@@ -1,0 +1,1 @@
+"""`pydps compile`: the header, the object, the kernels, and firmware under QEMU."""
