@@ -37,6 +37,7 @@ TABLES = {
 FOLDER_TABLES = {
     "networks": (scheduled_memory.table, "networks"),
     "tflite": (tflite.table, "tflite"),
+    "tflite-board": (tflite.on_a_board, "tflite"),
     "tflite-speed": (compiled_speed.beside_micro, "tflite"),
 }
 SUFFIXES = {"networks": ".mlir", "tflite": ".tflite"}

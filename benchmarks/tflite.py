@@ -1,20 +1,25 @@
-"""The RAM of TensorFlow Lite models, with input and output, beside TensorFlow Lite Micro's."""
+"""TensorFlow Lite models beside TensorFlow Lite Micro: their RAM, and a run on a Cortex-M7."""
 
 from __future__ import annotations
 
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
 from importlib.util import find_spec
+from itertools import product
 from math import prod
 from pathlib import Path
 
+import numpy as np
+
 import pydps
-from benchmarks.common import ALL_FLAGS, SCHEDULED, SCRIPTS, markdown, output_of, ratio
+from benchmarks import firmware
+from benchmarks.common import ALL_FLAGS, SCHEDULED, markdown, ratio
 from pydps._check.loading import Entry
 
-_CONVERTER = SCRIPTS / "tosa-converter-for-tflite"
+_INPUTS = 5
 _PRINT_ARENA = """
 import sys
 from tflite_micro.python.tflite_micro.runtime import Interpreter
@@ -22,20 +27,9 @@ Interpreter.from_file(sys.argv[1], arena_size=1 << 28).print_allocations()
 """
 
 
-def _batch_of_one(tosa: str) -> list[str]:
-    inputs = Entry(tosa, "main").convention.inputs
-    return [
-        f"{number}={'x'.join(map(str, [1, *each.type.shape[1:]]))}"
-        for number, each in enumerate(inputs)
-        if each.type.shape and each.type.shape[0] is None
-    ]
-
-
-def _ram_bytes(tosa: str, flags: dict[str, bool]) -> int:
+def _ram_bytes(file: Path, flags: dict[str, bool]) -> int:
     """With no allocation, the arguments are all the RAM: inputs, outputs and the workspace."""
-    optimized = pydps.optimize(
-        tosa, shape=_batch_of_one(tosa), donate="0", require="no-alloc", **flags
-    )
+    optimized = pydps.optimize(file, donate="0", require="no-alloc", **flags)
     parameters = Entry(optimized, "main").convention.routine.parameters
     return sum(prod(each.type.shape) * each.type.dtype.itemsize for each in parameters)
 
@@ -50,13 +44,10 @@ def _arena_head_bytes(file: Path) -> int:
 
 
 def table(files: Sequence[Path]) -> str:
-    if not _CONVERTER.exists():
-        return f"The .tflite models need {_CONVERTER.name}: `pip install '.[peers]'` adds it."
     has_peer = find_spec("tflite_micro") is not None
     sizes = []
     for file in files:
-        tosa = output_of(_CONVERTER, file, "--text")
-        ours = [_ram_bytes(tosa, flags) for flags in (ALL_FLAGS, SCHEDULED)]
+        ours = [_ram_bytes(file, flags) for flags in (ALL_FLAGS, SCHEDULED)]
         sizes.append([*ours, _arena_head_bytes(file)] if has_peer else ours)
     sizes.append([sum(column) for column in zip(*sizes, strict=True)])
     names = [*(file.stem for file in files), "sum"]
@@ -67,3 +58,40 @@ def table(files: Sequence[Path]) -> str:
         return f"{markdown(head, rows)}\n\n{note}"
     rows = [[*row, ratio(*each[1:])] for row, each in zip(rows, sizes, strict=True)]
     return markdown([*head, "TensorFlow Lite Micro", "scheduled / Micro"], rows)
+
+
+def micro_results(file: Path, seed: int = 0) -> tuple[np.ndarray, bytes]:
+    """A random input for an int8 model, and what TensorFlow Lite Micro makes of it."""
+    from tflite_micro.python.tflite_micro.runtime import Interpreter
+
+    peer = Interpreter.from_file(str(file), arena_size=1 << 28)
+    shape = peer.get_input_details(0)["shape"]
+    given = np.random.default_rng(seed).integers(-128, 128, shape, np.int8)
+    peer.set_input(given, 0)
+    peer.invoke()
+    return given, peer.get_output(0).tobytes()
+
+
+def on_a_board(files: Sequence[Path], target: str = "cortex-m7") -> str:
+    if not firmware.is_installed() or find_spec("tflite_micro") is None:
+        return f"The board is left out: {firmware.MISSING}, and `pip install '.[peers]'`."
+    rows = []
+    for file, flags in product(files, ({}, {"minimize_memory": True, "donate": "0"})):
+        with tempfile.TemporaryDirectory() as folder:
+            compiled = pydps.compile(file, folder, target=target, **flags)
+            cases = [micro_results(file, seed) for seed in range(_INPUTS)]
+            runs = [firmware.run(compiled, target, [given]) for given, _ in cases]
+        same = sum(run.results == [case[1]] for run, case in zip(runs, cases, strict=True))
+        (ram,) = compiled.functions.values()
+        sizes = (
+            ram.inputs + ram.outputs + ram.workspace,
+            ram.stack,
+            max(run.stack_bytes for run in runs),
+            compiled.code_bytes,
+            compiled.weight_bytes,
+        )
+        name = file.stem + (", least memory" if flags else "")
+        millions = f"{runs[0].instructions / 1e6:.1f}"
+        rows.append([name, *(f"{size:,}" for size in sizes), millions, f"{same} of {_INPUTS}"])
+    head = ["buffers", "stack bound", "stack used", "code", "weights", "million instructions"]
+    return markdown([f"{target}, bytes", *head, "same as Micro"], rows)

@@ -55,6 +55,9 @@ def make_object(module: ir.Operation, target: Target) -> Object:
             "-o",
             result,
         )
+        if target.is_bare_metal:
+            # The C library there lacks this note, and the linker warns of the mixture.
+            _run("llvm-objcopy", "--remove-section=.note.GNU-stack", result)
         sections = dict.fromkeys(_SECTIONS, 0)
         for name, size in re.findall(
             r"(?m)^(\S+) +(\d+) +\d+$", _run("llvm-size", "-A", result)[0]
