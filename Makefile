@@ -8,7 +8,7 @@ demo: $(VENV)/installed
 	$(BIN)/pydps-opt examples/add_tosa.mlir
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n auto -m 'not long'
+	$(BIN)/pytest -q -rs -n auto -m 'not long'
 	$(BIN)/lit -sv tests/lit --filter-out ':: stock/'
 
 test-long: $(VENV)/installed-dev

@@ -1,4 +1,4 @@
-"""IREE as a peer: its run time, and its transient memory, which holds neither inputs nor outputs."""
+"""IREE as a peer: its run time, and its transient memory, which holds no input or output."""
 
 from __future__ import annotations
 

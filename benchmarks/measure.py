@@ -25,19 +25,11 @@ class MemoryUse:
 
 
 def timed_call(
-    module: PathLike,
-    entry: str = "main",
-    *,
-    opt_level: int = 2,
-    seed: int = 0,
-    dim: int = 4,
-    tuned: bool = False,
+    module: PathLike, entry: str = "main", *, opt_level: int = 2, seed: int = 0, dim: int = 4
 ) -> Callable[[], None]:
     """A call with nothing left to do but run, on plain `malloc`."""
     loaded = Entry(module, entry)
-    program = (
-        tuned_program(loaded, opt_level) if tuned else _compile(loaded, opt_level, watched=False)
-    )
+    program = _compile(loaded, opt_level, watched=False)
     # NaN can change the time, so these are the first inputs that give none.
     # Mixed signs are skipped: a network that asserts on a variance would abort this process.
     for signs in SIGNS[1:]:

@@ -48,6 +48,7 @@ def check(
     parsed_options = Options.from_keywords(options)
     given = read_given(inputs)
     original = read_source(before)
+    parsed_options = parsed_options.with_default_shapes(original.stored_shapes)
     if after is None:
         progress("rewriting")
         rewritten = _rewrite(original, options, timeout)

@@ -102,7 +102,8 @@ def compile(
     _write_all(dict(zip(paths, (built.object.content, header.encode()), strict=True)))
     sections = built.object.sections
     return Compiled(
-        *paths,
+        object=paths[0],
+        header=paths[1],
         functions={each.name: built.footprints[each.symbol] for each in built.exports},
         code_bytes=sections["code"],
         weight_bytes=sections["weights"] + sections["data"],

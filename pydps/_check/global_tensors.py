@@ -7,6 +7,7 @@ from pydps._check.symbols import nested_ops, symbol_of
 from pydps._check.tensor_ops import buffer_type, copy_of, store_in, tensor_of
 from pydps._check.verdicts import CannotRun
 from pydps._mlir.building import replace_op
+from pydps._mlir.ops import is_dense
 
 _LOADS = ("ml_program.global_load", "ml_program.global_load_const", "tosa.variable_read")
 _STORES = ("ml_program.global_store", "tosa.variable_write")
@@ -43,7 +44,7 @@ def _declare_buffer(declaration: ir.Operation) -> None:
         new["constant"] = ir.UnitAttr.get()
     if "value" not in old:
         new["initial_value"] = ir.UnitAttr.get()
-    elif isinstance(old["value"], ir.DenseElementsAttr | ir.DenseResourceElementsAttr):
+    elif is_dense(old["value"]):
         new["initial_value"] = old["value"]
     where = ir.InsertionPoint(declaration)
     create("memref.global", where, type=ir.TypeAttr.get(buffer_type(type_)), **new)

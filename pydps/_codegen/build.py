@@ -10,6 +10,7 @@ from pydps._analysis.ops.declared import read_declared
 from pydps._analysis.ops.effects import FREE, WRITE
 from pydps._analysis.program import Program
 from pydps._analysis.scan.recorder import Reading
+from pydps._analysis.scan.summarize import summarize
 from pydps._codegen.footprints import Footprint, footprint_of
 from pydps._codegen.interface import Complain, Export, export_of
 from pydps._codegen.limits import LIBM, address_space, call_graph, refuse_what_cannot_stand_alone
@@ -18,6 +19,7 @@ from pydps._codegen.standalone import drop_unreachable, lower_with_entries, root
 from pydps._codegen.symbols import symbols_in
 from pydps._codegen.targets import Target, machine_of
 from pydps._codegen.tuning import Tuning
+from pydps._codegen.weights import spell_weights_as_bytes
 from pydps._convention import LENT, RESULT, RESULT_DIMS, WORKSPACE, WORKSPACE_SIZE
 from pydps._errors import Error
 from pydps._frontends.source import Source
@@ -72,6 +74,7 @@ def build(
         raise Error(error.describe(source.name)) from None
     _refuse_unlowered(module, complain)
     progress("compile with LLVM")
+    spell_weights_as_bytes(module, machine.byte_order)
     made, calls = make_object(module, target), call_graph(symbols_in(module))
     footprints = {
         each.symbol: footprint_of(
@@ -117,7 +120,7 @@ def _exports(
 
 
 def _written(program: Program, function: Function) -> set[int]:
-    uses = program.models and program.summaries[function].uses
+    uses = summarize(program.models[function]).uses
     written = (n for n, use in uses.items() if use.effect & (WRITE | FREE) or use.captures)
     return {n for n in written if isinstance(n, int)} | set(function.signature.arguments_with(LENT))
 

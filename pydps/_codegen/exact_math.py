@@ -1,10 +1,13 @@
 """Keeps LLVM's optimizer from computing a floating-point value in another way."""
 
+import re
+
 from mlir import ir
 
 from pydps._codegen.symbols import symbols_in
 from pydps._mlir.building import Builder, replace_op
-from pydps._mlir.ops import body, nested_ops
+from pydps._mlir.ops import body, nested_ops, ops_in
+from pydps._mlir.templates import render
 
 # LLVM would turn `pow(x, 2)` into `x * x`, and fold `exp(1)` at another precision than libm's.
 _INEXACT = (
@@ -19,6 +22,7 @@ _RENAMED = {
     # The same in the default rounding mode, and older C libraries have it.
     "llvm.intr.roundeven": "llvm.intr.rint",
 }
+_EXTREMES = ("llvm.intr.maximum", "llvm.intr.minimum")
 _LICENCES = {"fastmath": "#arith.fastmath<none>", "fastmathFlags": "#llvm.fastmath<none>"}
 
 
@@ -44,6 +48,32 @@ def leave_math_to_libm(module: ir.Operation) -> None:
     for name, function in symbols.items():
         if name in _INEXACT or name.removesuffix("f") in _INEXACT:
             function.attributes["passthrough"] = ir.ArrayAttr.get([ir.StringAttr.get("nobuiltin")])
+
+
+def spell_out_extremes(module: ir.Operation, prefix: str) -> None:
+    """Without an instruction for one, LLVM calls C23's `fmaximum`, which few C libraries have."""
+    functions = {}
+    for op in [op for op in nested_ops(module) if op.name in _EXTREMES]:
+        type_, stem = op.result.type, op.name.removeprefix("llvm.intr.")
+        name = f"{prefix}{stem}.{re.sub('[<>]', '', str(type_))}"
+        width = getattr(type_, "element_type", type_).width
+        functions[name] = (
+            stem == "maximum",
+            type_,
+            _integers_like(type_, width),
+            _integers_like(type_, 1),
+        )
+        _call(name, op)
+    parsed = ir.Module.parse(
+        render("transform_scripts/compile/extremes.mlir.j2", functions=functions)
+    )
+    for function in ops_in(parsed.body):
+        function.clone(ir.InsertionPoint(body(module)))
+
+
+def _integers_like(type_: ir.Type, width: int) -> ir.Type:
+    element = ir.IntegerType.get_signless(width)
+    return ir.VectorType.get(type_.shape, element) if isinstance(type_, ir.VectorType) else element
 
 
 def _declare(name: str, like: ir.Operation, module: ir.Operation) -> ir.Operation:

@@ -1,10 +1,11 @@
-"""What the choice of a register tile needs to know of a processor."""
+"""What code generation needs to know of a processor."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Machine(NamedTuple):
     pointer_bytes: int
+    byte_order: Literal["little", "big"]
     # 0 unless it has vectors whose arithmetic is that of its scalars.
     vector_bytes: int
     # Those that can hold values, beside the pointers and counters of a loop.

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mlir import ir
 
+from pydps._codegen.exact_math import spell_out_extremes
 from pydps._codegen.interface import Export, as_identifier
 from pydps._codegen.kernels.outline import PANEL_ALIGNMENT
 from pydps._codegen.lowering import lower_to_llvm
@@ -68,6 +69,8 @@ def lower_with_entries(
         op.clone(ir.InsertionPoint(body(module)))
     lower_to_llvm(module, DataLayout.at(module).bits.get("index", 64))
     tuning.after_lowering(module)
+    if not tuning.machine.vector_bytes:
+        spell_out_extremes(module, tuning.prefix)
     _leave_out_the_host(module)
     return panel_bytes
 

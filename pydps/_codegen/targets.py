@@ -32,6 +32,8 @@ CORTEX_M = {
 # The float vectors of 32-bit Arm flush subnormal numbers to zero, and x87 keeps extra bits.
 _EXACT_ARM, _EXACT_X86 = ("-mve.fp", "-neon"), ("+sse2",)
 _WITHOUT_FPU = ("+soft-float", "-fpregs", "-mve")
+# How each kind is spelled in assembly, its bytes and its number: x86-64's three, and AArch64's.
+_VECTOR_REGISTERS = (("%zmm", 64, 32), ("%ymm", 32, 16), ("%xmm", 16, 16), (r"\.4s\b", 16, 32))
 _IS_ARM32 = re.compile(r"(arm|thumb)(?!64)")
 _WORDS = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]*")
 
@@ -105,8 +107,7 @@ def _with_triple(triple: str, cpu: str | None, float_abi: str | None) -> Target:
             raise Error(
                 f"error: only 32-bit Arm has a choice of float ABI, and {triple} is not that"
             )
-        features = _EXACT_X86 if re.match(r"i[3-6]86", triple) else ()
-        return Target(triple, cpu or "", features)
+        return Target(triple, cpu or "", _EXACT_X86 if re.match(r"i[3-6]86", triple) else ())
     abi = float_abi or ("hard" if triple.endswith("hf") else "soft")
     features = (*_EXACT_ARM, *(_WITHOUT_FPU if abi == "soft" else ()))
     flags = f"{f'-mcpu={cpu} ' if cpu else ''}{'-mthumb ' if triple.startswith('thumb') else ''}"
@@ -125,15 +126,19 @@ def machine_of(target: Target) -> Machine:
         what = f"{target.triple} with the CPU {target.cpu}" if target.cpu else target.triple
         message = f"error: LLVM cannot compile for {what}: {reason}\nnote: a target is {known}"
         raise Error(printable(message.replace(" (ignoring processor)", "")))
-    code = done.stdout.decode()
-    pointer_bytes = int(re.findall(r"pointer_bytes:.*\s+\.\w+\s+\(?0\+(\d+)", code)[0])
-    if pointer_bytes == 8:
-        for register, vector_bytes, count in _VECTOR_REGISTERS:
-            if re.search(register, code):
-                return Machine(pointer_bytes, vector_bytes, count, is_superscalar=True)
+    # Given an empty module, opt prints the target's data layout.
+    empty = run_program([find_program("opt"), "-S", *target.llvm_flags]).stdout.decode()
+    layout = re.findall('target datalayout = "(.*)"', empty)[0]
+    pointer_bits = re.search(r"\bp0?:(\d+)", layout)
     is_small = target.triple.startswith(("thumbv6", "thumbv8m.base"))
-    return Machine(pointer_bytes, 0, 6 if is_small else 10, is_superscalar=False)
-
-
-# How each kind is spelled in assembly, its bytes and its number: x86-64's three, and AArch64's.
-_VECTOR_REGISTERS = (("%zmm", 64, 32), ("%ymm", 32, 16), ("%xmm", 16, 16), (r"\.4s\b", 16, 32))
+    machine = Machine(
+        pointer_bytes=int(pointer_bits[1]) // 8 if pointer_bits else 8,
+        byte_order="big" if layout.startswith("E") else "little",
+        vector_bytes=0,
+        registers=6 if is_small else 10,
+        is_superscalar=False,
+    )
+    for spelling, size, count in _VECTOR_REGISTERS if machine.pointer_bytes == 8 else ():
+        if re.search(spelling, done.stdout.decode()):
+            return machine._replace(vector_bytes=size, registers=count, is_superscalar=True)
+    return machine

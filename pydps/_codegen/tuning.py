@@ -24,18 +24,17 @@ class Tuning:
     def before_lowering(self, module: ir.Operation) -> None:
         drop_fast_math(module)
         called = {name for _, name in references_in(module)}
-        self._outliner = Outliner(module, self.machine, self.prefix)
+        outliner = Outliner(module, self.machine, self.prefix)
+        self.library = outliner.library
         for name, op in symbols_in(module).items():
             if op.name == "func.func" and is_definition(op):
                 # The convention binds only callers outside the module.
                 is_entry = name not in called
                 exclusive = frozenset(self._exclusive_arguments(op) if is_entry else ())
-                self._outliner.outline(
-                    op, exclusive, may_use_panels=self._may_use_panels and is_entry
-                )
+                outliner.outline(op, exclusive, may_use_panels=self._may_use_panels and is_entry)
 
     def after_lowering(self, module: ir.Operation) -> None:
-        self._outliner.library.link()
+        self.library.link()
         leave_math_to_libm(module)
 
     def _exclusive_arguments(self, function: ir.Operation) -> Collection[ir.Value]:

@@ -11,7 +11,8 @@ from pydps._mlir.diagnostics import printable
 from pydps._mlir.programs import run_program
 
 _IDENTIFIER = b"TFL3"
-_PACKAGES = {"tosa_converter_for_tflite": "tosa-converter-for-tflite", "tflite": "tflite"}
+# The converter leaves in its output the operators that it does not know.
+_LEFT_OVER = re.compile(rb'"(tfl?\.\w+)"\(|tosa\.custom .*operator_name = ("[^"]*")')
 
 
 class StoredTensor(NamedTuple):
@@ -37,31 +38,25 @@ def convert(name: str, content: bytes) -> tuple[bytes, StoredModel]:
     """The converter has its own LLVM, which ours cannot share a process with."""
     if content[4:8] != _IDENTIFIER:
         raise _error(name, "this is not a TensorFlow Lite model: it lacks the identifier TFL3")
-    specs = {package: find_spec(module) for module, package in _PACKAGES.items()}
-    if missing := [package for package, spec in specs.items() if spec is None]:
-        advice = "install the extra mlir-pydps[tflite], as with pip install '.[tflite]'"
-        raise _error(name, f"a .tflite file needs {' and '.join(missing)}; {advice}")
-    converter = Path(str(getattr(specs["tosa-converter-for-tflite"], "origin", ""))).with_name(
-        "cli.py"
-    )
+    specs = [find_spec(module) for module in ("tosa_converter_for_tflite", "tflite")]
+    if not (specs[0] and specs[0].origin and specs[1]):
+        packages = "tosa-converter-for-tflite and tflite"
+        raise _error(name, f"a .tflite file needs {packages}; install the extra mlir-pydps[tflite]")
+    converter = Path(specs[0].origin).with_name("cli.py")
     done = run_program([sys.executable, converter, "-", "--text"], content)
-    complaint = done.stderr.decode(errors="replace")
-    if done.returncode:
-        raise _error(name, _cause(complaint, done.returncode, content))
     function = re.search(rb'func\.func @"?(.+?)"?\(', done.stdout)
-    if left := sorted(set(re.findall(rb'"(tfl?\.\w+)"\(', done.stdout))) or function is None:
-        raise _error(name, _unsupported([each.decode() for each in left], content))
-    graph = _model(content).Subgraphs(0)
+    if done.returncode or function is None:
+        raise _error(name, _cause(done.stderr.decode(errors="replace"), done.returncode))
+    if left := _LEFT_OVER.findall(done.stdout):
+        names = {(builtin or b"the custom operator " + own).decode() for builtin, own in left}
+        raise _error(name, _unsupported(names))
+    import tflite
+
+    graph = tflite.Model.GetRootAs(content).Subgraphs(0)
     inputs = (graph.Inputs(number) for number in range(graph.InputsLength()))
     outputs = (graph.Outputs(number) for number in range(graph.OutputsLength()))
     ends = (tuple(_stored(graph.Tensors(n)) for n in numbers) for numbers in (inputs, outputs))
     return done.stdout, StoredModel(function[1].decode(errors="replace"), *ends)
-
-
-def _model(content: bytes) -> Any:
-    import tflite
-
-    return tflite.Model.GetRootAs(content)
 
 
 def _stored(tensor: Any) -> StoredTensor:
@@ -78,18 +73,19 @@ def _stored(tensor: Any) -> StoredTensor:
     )
 
 
-def _cause(complaint: str, status: int, content: bytes) -> str:
+def _cause(complaint: str, status: int) -> str:
     if "couldn't parse flatbuffer" in complaint:
         return "the TensorFlow Lite model is damaged or cut off"
-    if operators := sorted(set(re.findall(r"\btfl?\.\w+", complaint.partition("error: ")[2]))):
-        return _unsupported(operators, content)
+    if operators := set(re.findall(r"error: '(tfl?\.\w+)' op", complaint)):
+        return _unsupported(operators)
     reasons = re.findall(r"error: (.*)", complaint) or complaint.strip().splitlines()[-1:]
     reason = reasons[0][:300] if reasons else f"it ended with status {status}"
     return f"the converter to TOSA refuses this model, which may be damaged: {reason}"
 
 
-def _unsupported(operators: list[str], content: bytes) -> str:
-    return f"the converter to TOSA does not support {', '.join(operators)} as this model uses it"
+def _unsupported(operators: set[str]) -> str:
+    listed = ", ".join(sorted(operators))
+    return f"the converter to TOSA does not support {listed} as this model uses it"
 
 
 def _error(name: str, message: str) -> Error:

@@ -173,3 +173,8 @@ def segment_starts(op: ir.Operation) -> list[int]:
     for size in op.attributes["operandSegmentSizes"]:
         starts.append(starts[-1] + size)
     return starts
+
+
+def is_dense(value: ir.Attribute) -> bool:
+    """Whether it lists all elements. The bindings give a resource no class of its own."""
+    return isinstance(value, ir.DenseElementsAttr) or str(value).startswith("dense_resource<")

@@ -20,8 +20,8 @@ from .properties import TIMEOUT, Finding, warm_up
 
 # The refusals that a valid program may meet.
 _REFUSALS = re.compile(
-    r"allocation of .* stays|no schedule fits|cannot become an out-param|is recursive|contiguous elements|"
-    "stands alone|left on tensors"
+    r"allocation of .* stays|no schedule fits|cannot become an out-param|is recursive|"
+    "contiguous elements|stands alone|left on tensors"
 )
 _RUNS = 4
 

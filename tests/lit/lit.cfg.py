@@ -4,7 +4,8 @@
 `mlir-opt-22`, then the wheel's. `--param mlir-opt=wheel` or `--param mlir-opt=PROGRAM` chooses.
 
 `%within-bounds CASE OUTPUT` checks a case's `// expect:` line. `%examples` is that folder.
-`%run-passes FILE --pass=NAME` runs just that pass.
+`%run-passes FILE --pass=NAME` runs just that pass. `%print-kernels FILE TRIPLE CPU` shows what
+`pydps compile` makes of structured ops.
 """
 
 import atexit
@@ -63,9 +64,11 @@ for variable in ("HOME", "PYDPS_MLIR_BIN", "PYDPS_TRACEBACK", "PYTHONPATH"):
         config.environment[variable] = os.environ[variable]
 
 within_bounds = os.path.join(config.test_source_root, "Inputs", "within_bounds.py")
+print_kernels = os.path.join(config.test_source_root, "Inputs", "print_kernels.py")
 passes = os.path.join(config.test_source_root, "..", "passes.py")
 config.substitutions += [
     ("%examples", shlex.quote(os.path.join(config.test_source_root, "..", "..", "examples"))),
+    ("%print-kernels", shlex.join([sys.executable, print_kernels])),
     ("%run-passes", shlex.join([sys.executable, passes])),
     ("%within-bounds", shlex.join([sys.executable, "-S", within_bounds])),
     ("%mlir-opt", shlex.quote(chosen_mlir_opt())),

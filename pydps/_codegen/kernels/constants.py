@@ -1,6 +1,5 @@
 """Lays a constant out anew, in the order in which a kernel reads it."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,15 +8,11 @@ from mlir import ir
 
 from pydps._codegen.kernels.nests import Nest, Operand, dense_strides
 from pydps._codegen.kernels.numbers import base_address
+from pydps._codegen.weights import elements_of, has_plain_elements
 from pydps._mlir.building import Builder, integer
 from pydps._mlir.ops import body, ops_in
 
-_DTYPES = {
-    "f32": "float32", "f64": "float64", "i8": "int8", "i16": "int16", "i32": "int32", "i64": "int64"
-}  # fmt: skip
 _ALIGNMENT = 64
-# A resource's bytes follow four that give their alignment.
-_RESOURCE = re.compile(r'"0x[0-9A-F]{8}([0-9A-F]*)"\s*}\s*}\s*#-}')
 
 
 class Constants:
@@ -28,7 +23,9 @@ class Constants:
         self.by_name = {
             op.attributes["sym_name"].value: op
             for op in ops_in(body(module))
-            if op.name == "memref.global" and "constant" in op.attributes and _has_elements(op)
+            if op.name == "memref.global"
+            and "constant" in op.attributes
+            and has_plain_elements(op.attributes.get("initial_value"))
         }
         self._packed: dict[object, tuple[str, ir.Type]] = {}
 
@@ -49,7 +46,7 @@ class Constants:
         return nest.with_operand(number, packed)
 
     def _add(self, source: ir.Operation, start: int, walk: Sequence[Any]) -> tuple[str, ir.Type]:
-        elements = _elements(source)
+        elements = elements_of(source, "initial_value")
         positions = sum(np.ix_(*(np.arange(extent) * stride for extent, stride in walk)), start)
         packed = elements[np.ravel(positions)]
         element = source.attributes["type"].value.element_type
@@ -68,24 +65,3 @@ class Constants:
         }
         Builder.before(source).op("memref.global", attributes=attributes)
         return name, type_
-
-
-def _has_elements(global_: ir.Operation) -> bool:
-    value = global_.attributes.get("initial_value")
-    is_dense = isinstance(value, ir.DenseElementsAttr | ir.DenseResourceElementsAttr)
-    return is_dense and str(value.type.element_type) in _DTYPES
-
-
-def _elements(global_: ir.Operation) -> np.ndarray[Any, Any]:
-    value = global_.attributes["initial_value"]
-    if isinstance(value, ir.DenseElementsAttr):
-        return np.ravel(value)
-    return np.frombuffer(resource_bytes(global_), _DTYPES[str(value.type.element_type)])
-
-
-def resource_bytes(global_: ir.Operation) -> bytes:
-    """The bindings show a resource only in print. It is empty if its data has been left out."""
-    alone = ir.Module.create()
-    global_.clone(ir.InsertionPoint(alone.body))
-    found = _RESOURCE.search(alone.operation.get_asm(assume_verified=True))
-    return bytes.fromhex(found[1]) if found else b""

@@ -130,7 +130,7 @@ def _kernel_of(nest: Nest, schedule: Schedule) -> tuple[Kernel, list[Number]]:
     numbers = [nest.extents[loop] for loop in loops]
     # An op takes its extents from its operands, so the first gets the loops that none has.
     idle = [n for n in loops if all(operand.strides[n] == 0 for operand in nest.operands)]
-    views = []
+    views: list[View] = []
     for operand, element in zip(nest.operands, nest.body.types, strict=False):
         own = [n for n in order if operand.strides[n] != 0 or (n in idle and not views)]
         numbers += [operand.strides[loop] for loop in own]

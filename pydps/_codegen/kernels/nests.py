@@ -91,7 +91,7 @@ class Nest:
         return replace(self, extents=_with(self.extents, loop, extent), operands=operands)
 
     def tiled(self, loop: int, size: int) -> Nest:
-        """`loop` now counts whole tiles, and a new last loop runs inside one. The rest is left out."""
+        """`loop` now counts whole tiles, and a new last loop runs inside one."""
         operands = tuple(
             replace(o, strides=(*_with(o.strides, loop, o.strides[loop] * size), o.strides[loop]))
             for o in self.operands

@@ -1,0 +1,136 @@
+"""Compiled and JIT code gives the bits of plain loops, where a faster way would not."""
+
+import numpy as np
+import pytest
+
+import pydps
+from benchmarks.c_function import CFunction
+
+from .programs import constant
+from .reference import assert_same_results, difference, inputs_for, outcome
+
+
+def elementwise(steps, element="f32", result=None, size=4096):
+    result = result or element
+    return f"""
+func.func @main(%a: tensor<{size}x{element}>, %b: tensor<{size}x{element}>) -> tensor<{size}x{result}> {{
+  %empty = tensor.empty() : tensor<{size}x{result}>
+  %mapped = linalg.map ins(%a, %b : tensor<{size}x{element}>, tensor<{size}x{element}>)
+      outs(%empty : tensor<{size}x{result}>) (%x: {element}, %y: {element}, %old: {result}) {{
+    {steps}
+    linalg.yield %z : {result}
+  }}
+  return %mapped : tensor<{size}x{result}>
+}}
+"""
+
+
+def in_place(op, *types, prelude=""):
+    """`op` on the arguments %a0, %a1 and so on. The last is its output."""
+    arguments = ", ".join(f"%a{n}: memref<{type_}>" for n, type_ in enumerate(types))
+    return f"func.func @main({arguments}) {{\n{prelude}\n{op}\nreturn\n}}"
+
+
+def structured(name, *types, attributes=""):
+    *inputs, output = (f"memref<{each}>" for each in types)
+    names = ", ".join(f"%a{n}" for n in range(len(inputs)))
+    op = f"linalg.{name} {attributes} ins({names} : {', '.join(inputs)}) outs(%a{len(inputs)} : {output})"
+    return in_place(op, *types)
+
+
+def shifted(first, second):
+    """A sum over two windows of one buffer, which start where only the run knows."""
+    window = "memref<24x24xf32, strided<[24, 1], offset: ?>>"
+    return f"""
+func.func @main(%all: memref<60x24xf32>, %w: memref<24x24xf32>, %n: index) {{
+  %c{first}a = arith.constant {first} : index
+  %c{second}b = arith.constant {second} : index
+  %from = arith.muli %n, %c{first}a : index
+  %to = arith.muli %n, %c{second}b : index
+  %in = memref.subview %all[%from, 0] [24, 24] [1, 1] : memref<60x24xf32> to {window}
+  %out = memref.subview %all[%to, 0] [24, 24] [1, 1] : memref<60x24xf32> to {window}
+  linalg.matmul ins(%w, %in : memref<24x24xf32>, {window}) outs(%out : {window})
+  return
+}}
+"""
+
+
+TRANSPOSED = """indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>,
+                 affine_map<(m, n, k) -> (m, n)>]"""
+WINDOWS = "{strides = dense<[2, 1]> : tensor<2xi64>, dilations = dense<[1, 2]> : tensor<2xi64>}"
+ON_BUFFERS = {
+    "prime sizes": structured("matmul", "13x29xf32", "29x43xf32", "13x43xf32"),
+    "dynamic sizes": structured("matmul", "?x?xf64", "?x?xf64", "?x?xf64"),
+    "a panel": structured("matmul", "23x40xf32", "35x40xf32", "23x35xf32", attributes=TRANSPOSED),
+    "integers": structured("matmul", "5x70xi8", "19x70xi8", "5x19xi32", attributes=TRANSPOSED),
+    "a convolution": structured(
+        "conv_2d_nchw_fchw", "?x3x11x9xf32", "19x3x3x3xf32", "?x19x5x5xf32", attributes=WINDOWS
+    ),
+    "a pool": structured(
+        "pooling_nhwc_max", "1x11x9x11xf32", "3x3xf32", "1x5x5x11xf32", attributes=WINDOWS
+    ),
+    "a dot product": structured("dot", "999xf32", "999xf32", "f32"),
+    "packed weights": f"memref.global constant @w : memref<19x33xf32> = {constant((19, 33)).rpartition(' :')[0]}\n"
+    + in_place(
+        f"linalg.matmul {TRANSPOSED} ins(%a0, %w : memref<7x33xf32>, memref<19x33xf32>) "
+        "outs(%a1 : memref<7x19xf32>)",
+        "7x33xf32",
+        "7x19xf32",
+        prelude="%w = memref.get_global @w : memref<19x33xf32>",
+    ),
+    "an output that is also an input": in_place(
+        "linalg.matmul ins(%a0, %a1 : memref<16x16xf32>, memref<16x16xf32>) "
+        "outs(%a1 : memref<16x16xf32>)",
+        *["16x16xf32"] * 2,
+    ),
+    "windows that overlap": shifted(1, 4),
+    "windows that do not": shifted(1, 15),
+    "a copy of indices": in_place(
+        "%v = memref.transpose %a0 (i, j) -> (j, i) : memref<3x5xindex> to memref<5x3xindex, strided<[1, 5]>>\n"
+        "memref.copy %v, %a1 : memref<5x3xindex, strided<[1, 5]>> to memref<5x3xindex>",
+        "3x5xindex",
+        "5x3xindex",
+    ),
+}
+ON_TENSORS = {
+    "powers that LLVM knows": elementwise(
+        "%c = arith.constant -1.0 : f32\n%z = math.powf %x, %c : f32", size=65536
+    ),
+    "bits": elementwise("%z = arith.cmpf olt, %x, %y : f32", result="i1"),
+}
+
+
+@pytest.mark.parametrize("name", ON_BUFFERS)
+def test_buffers_end_as_plain_loops_leave_them(name, compiled):
+    program = ON_BUFFERS[name]
+    inputs = inputs_for(program, dim=37, wide=True)
+    _, expected = outcome(pydps.jit(program, opt_level=0), inputs)
+    assert difference(inputs, expected, "argument")
+    for function in (CFunction(compiled(program)), pydps.jit(program)):
+        assert difference(expected, outcome(function, inputs)[1], "argument") is None
+
+
+@pytest.mark.parametrize("name", ON_TENSORS)
+def test_results_are_those_of_the_reference(name, compiled):
+    program = ON_TENSORS[name]
+    for function in (CFunction(compiled(program)), pydps.jit(pydps.optimize(program))):
+        assert_same_results(program, function, inputs_for(program))
+
+
+def test_arguments_that_may_alias_are_checked_at_run_time():
+    program = ON_BUFFERS["dynamic sizes"]
+    outcomes = []
+    for level in (0, 2):
+        a, b = np.random.default_rng(0).normal(size=(2, 20, 20)) / 8
+        pydps.jit(program, opt_level=level, args_may_alias=True)(a, b, b)
+        outcomes.append([b])
+    assert difference(*outcomes) is None
+
+
+def test_a_licence_to_contract_is_not_used(compiled):
+    program = elementwise(
+        "%p = arith.mulf %x, %y fastmath<fast> : f32\n%z = arith.addf %p, %x fastmath<fast> : f32"
+    )
+    x, y = inputs_for(program)
+    for function in (CFunction(compiled(program)), pydps.jit(pydps.optimize(program))):
+        assert difference([x * y + x], outcome(function, [x, y])[0]) is None
