@@ -13,14 +13,16 @@ from .reference import assert_same_results, difference, inputs_for, outcome
 def elementwise(steps, element="f32", result=None, size=4096):
     result = result or element
     return f"""
-func.func @main(%a: tensor<{size}x{element}>, %b: tensor<{size}x{element}>) -> tensor<{size}x{result}> {{
-  %empty = tensor.empty() : tensor<{size}x{result}>
-  %mapped = linalg.map ins(%a, %b : tensor<{size}x{element}>, tensor<{size}x{element}>)
-      outs(%empty : tensor<{size}x{result}>) (%x: {element}, %y: {element}, %old: {result}) {{
+!in = tensor<{size}x{element}>
+!out = tensor<{size}x{result}>
+func.func @main(%a: !in, %b: !in) -> !out {{
+  %empty = tensor.empty() : !out
+  %mapped = linalg.map ins(%a, %b : !in, !in) outs(%empty : !out)
+      (%x: {element}, %y: {element}, %old: {result}) {{
     {steps}
     linalg.yield %z : {result}
   }}
-  return %mapped : tensor<{size}x{result}>
+  return %mapped : !out
 }}
 """
 
@@ -34,8 +36,8 @@ def in_place(op, *types, prelude=""):
 def structured(name, *types, attributes=""):
     *inputs, output = (f"memref<{each}>" for each in types)
     names = ", ".join(f"%a{n}" for n in range(len(inputs)))
-    op = f"linalg.{name} {attributes} ins({names} : {', '.join(inputs)}) outs(%a{len(inputs)} : {output})"
-    return in_place(op, *types)
+    operands = f"ins({names} : {', '.join(inputs)}) outs(%a{len(inputs)} : {output})"
+    return in_place(f"linalg.{name} {attributes} {operands}", *types)
 
 
 def shifted(first, second):
@@ -58,6 +60,8 @@ func.func @main(%all: memref<60x24xf32>, %w: memref<24x24xf32>, %n: index) {{
 TRANSPOSED = """indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>,
                  affine_map<(m, n, k) -> (m, n)>]"""
 WINDOWS = "{strides = dense<[2, 1]> : tensor<2xi64>, dilations = dense<[1, 2]> : tensor<2xi64>}"
+WEIGHTS = constant((19, 33)).rpartition(" :")[0]
+TURNED = "memref<5x3xindex, strided<[1, 5]>>"
 ON_BUFFERS = {
     "prime sizes": structured("matmul", "13x29xf32", "29x43xf32", "13x43xf32"),
     "dynamic sizes": structured("matmul", "?x?xf64", "?x?xf64", "?x?xf64"),
@@ -70,7 +74,7 @@ ON_BUFFERS = {
         "pooling_nhwc_max", "1x11x9x11xf32", "3x3xf32", "1x5x5x11xf32", attributes=WINDOWS
     ),
     "a dot product": structured("dot", "999xf32", "999xf32", "f32"),
-    "packed weights": f"memref.global constant @w : memref<19x33xf32> = {constant((19, 33)).rpartition(' :')[0]}\n"
+    "packed weights": f"memref.global constant @w : memref<19x33xf32> = {WEIGHTS}\n"
     + in_place(
         f"linalg.matmul {TRANSPOSED} ins(%a0, %w : memref<7x33xf32>, memref<19x33xf32>) "
         "outs(%a1 : memref<7x19xf32>)",
@@ -86,8 +90,8 @@ ON_BUFFERS = {
     "windows that overlap": shifted(1, 4),
     "windows that do not": shifted(1, 15),
     "a copy of indices": in_place(
-        "%v = memref.transpose %a0 (i, j) -> (j, i) : memref<3x5xindex> to memref<5x3xindex, strided<[1, 5]>>\n"
-        "memref.copy %v, %a1 : memref<5x3xindex, strided<[1, 5]>> to memref<5x3xindex>",
+        f"%v = memref.transpose %a0 (i, j) -> (j, i) : memref<3x5xindex> to {TURNED}\n"
+        f"memref.copy %v, %a1 : {TURNED} to memref<5x3xindex>",
         "3x5xindex",
         "5x3xindex",
     ),

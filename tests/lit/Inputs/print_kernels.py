@@ -1,4 +1,4 @@
-"""Prints a bufferized program with its kernels: `print_kernels.py FILE TRIPLE CPU [--no-panels]`."""
+"""Prints a program on buffers with its kernels. It takes `FILE TRIPLE CPU [--no-panels]`."""
 
 import sys
 
