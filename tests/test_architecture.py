@@ -6,8 +6,6 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from fuzz.programs import FAMILIES, generate
-from passes import PASSES
 
 import pydps
 from pydps._analysis.ops.marks import is_marked
@@ -25,6 +23,9 @@ from pydps._mlir.ops import address_of, nested_ops
 from pydps._options import Options
 from pydps._passes.run import Changes
 from pydps.pipeline import LOOP, run_pipeline
+
+from .fuzz.programs import FAMILIES, generate
+from .passes import PASSES
 
 ROOT = Path(__file__).parent.parent
 PROGRAMS = [generate(Random(number), FAMILIES[number % len(FAMILIES)]) for number in range(12)]

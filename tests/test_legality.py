@@ -10,11 +10,12 @@ import re
 from pathlib import Path
 
 import pytest
-from fuzz.mutations import MUTATIONS
-from fuzz.programs import Program
-from fuzz.properties import examine, warm_up
 
 import pydps
+
+from .fuzz.mutations import MUTATIONS
+from .fuzz.programs import Program
+from .fuzz.properties import examine, warm_up
 
 WITNESSES = Path(__file__).parent / "witnesses"
 

@@ -5,12 +5,13 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from fuzz.programs import FAMILIES, generate
-from passes import PASSES, after_pass
 
 import pydps
 from pydps._options import Options
 from pydps.pipeline import run_pipeline
+
+from .fuzz.programs import FAMILIES, generate
+from .passes import PASSES, after_pass
 
 ROOT = Path(__file__).parent.parent
 LIT = ROOT / "tests" / "lit"

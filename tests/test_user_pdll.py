@@ -1,10 +1,11 @@
 from pathlib import Path
 
 import pytest
-from passes import PASSES, after_pass
 
 import pydps
 from pydps._options import Options
+
+from .passes import PASSES, after_pass
 
 PROGRAM = """
 func.func @main(%a: f32, %b: f32, %m: memref<2xf32>) -> f32 {

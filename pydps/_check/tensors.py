@@ -87,6 +87,9 @@ def _tell_from_constants(variable: ir.Operation) -> None:
 
 
 def _lower_to_linalg(module: ir.Module) -> None:
+    for name, op in nested_ops(module.operation):
+        if name == "linalg.pack":  # Any pass might fold its padding away.
+            REARRANGINGS[name](op)
     if any(name.startswith("tosa.") for name, _ in nested_ops(module.operation)):
         run_passes(module, _TOSA)
     for name, op in nested_ops(module.operation):

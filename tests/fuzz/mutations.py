@@ -28,6 +28,7 @@ from pydps._analysis.placement import (
 from pydps._analysis.queries import dependence, overlap
 from pydps._analysis.scan import completion, read_calls, read_concurrency, recorder, scanner
 from pydps._passes.bufferize import boundaries, one_shot, partial_writes
+from pydps._passes.edits import fences
 from pydps._passes.frees import plan_frees
 from pydps._passes.lower import temporaries, to_linalg, wrapped_buffers
 from pydps._passes.place import drop_promises
@@ -82,7 +83,8 @@ MUTATIONS: dict[str, Mutation] = {
     "stored_result_outlives_the_call": _always(result_plans, "_must_outlive_call", False),
     "tasks_outlive_their_block": _always(plan_frees, "ends_in_its_region", True),
     "view_stays_within_its_type": _always(temporaries, "_stays_within_its_type", True),
-    "masks_hide_from_folding": _always(to_linalg, "is_masked_transfer", False),
+    "masks_hide_from_folding": _always(fences, "is_masked_transfer", False),
+    "packs_keep_their_padding": _always(fences, "is_padded_pack", False),
     "fusion_repeats_no_update": _always(to_linalg, "updates_elements", False),
     "fusion_keeps_reading_outputs": _always(to_linalg, "reads_its_outputs", False),
     "fusion_moves_no_load": _always(to_linalg, "_only_computes", True),

@@ -65,6 +65,16 @@ def _fence(builder: Builder, value: ir.Value, *kept: ir.Value) -> ir.Operation:
     return fence
 
 
+def is_folded_wrongly(op: ir.Operation) -> bool:
+    """Any greedy rewrite folds, and so does a conversion, for the ops that it does not know."""
+    return is_masked_transfer(op) or is_padded_pack(op)
+
+
+def is_padded_pack(op: ir.Operation) -> bool:
+    """MLIR folds the pack of a splat to a splat, unless it can see that the padding differs."""
+    return op.name == "linalg.pack" and bool(op.attributes["operandSegmentSizes"][2])
+
+
 def is_masked_transfer(op: ir.Operation) -> bool:
     """Whether `op` reads or writes a tensor under a mask, which MLIR's folder would ignore."""
     if op.name not in ("vector.transfer_read", "vector.transfer_write"):

@@ -30,7 +30,7 @@ from pydps._mlir.transform import ScriptError, run_script
 from pydps._options import FixedShape
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.dropped_axes import drop_axes_by_reshape, may_drop_another_axis
-from pydps._passes.edits.fences import fenced, has_dynamic_tiles, is_masked_transfer
+from pydps._passes.edits.fences import fenced, has_dynamic_tiles, is_folded_wrongly
 from pydps._passes.edits.identity_gathers import remove_identity_gathers
 from pydps._passes.edits.signatures import write_signature
 from pydps._passes.run import Run
@@ -194,7 +194,7 @@ def _must_not_fold(op: ir.Operation) -> bool:
     is_listed = op.name.startswith(("bufferization.", "tosa.")) and len(op.operands) > 0
     return (
         (is_listed and not len(op.regions) and len(op.results) > 0)
-        or is_masked_transfer(op)
+        or is_folded_wrongly(op)
         or has_dynamic_tiles(op)
     )
 

@@ -17,7 +17,7 @@ from pydps._passes.edits.fences import (
     fenced,
     has_dynamic_tiles,
     is_better_outside_a_loop,
-    is_masked_transfer,
+    is_folded_wrongly,
     merges_dynamic_sizes,
     reads_its_outputs,
     updates_elements,
@@ -31,7 +31,8 @@ _FOLDED_ON_EQUAL_OPERANDS = ("arith.cmpi", "arith.subi", "arith.xori")
 
 def lower_to_linalg(run: Run) -> bool:
     functions = [function for function in run.program.defined if function.has(ON_TENSORS)]
-    fused = []
+    fused: list[ir.Operation] = []
+    delicate: list[ir.Operation] = []
     for function in functions:
         is_fused = run.options.fuse_elementwise and _can_fuse(run.program.ops_of(function))
         if function.has(ELEMENTWISE):
@@ -39,14 +40,17 @@ def lower_to_linalg(run: Run) -> bool:
         if is_fused:
             unshare_starts(function.op)  # Fusion hides a shared fill behind reshapes.
             fused += nested_ops(annotate(function.op, FUSABLE))
+        if is_fused or function.has(TOSA):
+            delicate += filter(is_folded_wrongly, nested_ops(function.op))
     if functions:
-        with fenced(run.module, filter(_is_delicate, fused), filter(reads_its_outputs, fused)):
+        delicate += (op for op in fused if _is_fused_wrongly(op) and not is_folded_wrongly(op))
+        with fenced(run.module, delicate, filter(reads_its_outputs, fused)):
             run_script(Script("lower", tosa=any(each.has(TOSA) for each in functions)), run.module)
     return bool(functions)
 
 
-def _is_delicate(op: ir.Operation) -> bool:
-    tests = (is_masked_transfer, merges_dynamic_sizes, updates_elements, has_dynamic_tiles)
+def _is_fused_wrongly(op: ir.Operation) -> bool:
+    tests = (merges_dynamic_sizes, updates_elements, has_dynamic_tiles)
     return any(test(op) for test in tests) or is_better_outside_a_loop(op)
 
 

@@ -10,6 +10,7 @@ from mlir import ir
 from pydps._analysis.model.call_graph import Function, ops_outside_functions
 from pydps._mlir.building import clone_of
 from pydps._mlir.ops import blocks_of, is_buffer, is_tensor, nested_ops, ops_in, shape_of
+from pydps._passes.edits.fences import is_folded_wrongly
 from pydps._passes.lower.donations import scratch_arguments, stated_donations
 from pydps._passes.lower.survey import obstacle_in
 from pydps._passes.lower.to_linalg import folds_to_zero
@@ -97,7 +98,9 @@ class Draft:
         for subject in self.subjects:
             ops = [op for op in nested_ops(subject.op) if any(map(is_tensor, op.results.types))]
             steps, names = self._steps(subject), {op.name for op in ops} - {"arith.constant"}
-            if any(name.startswith("tosa.") for name in names):
+            # A script cannot fence an op off, so such TOSA is left for the pass "lower".
+            may_fold = not any(map(is_folded_wrongly, ops))
+            if may_fold and any(name.startswith("tosa.") for name in names):
                 steps.passes += _TOSA_PASSES
             is_elementwise = any(name.startswith(("arith.", "math.")) for name in names)
             if is_elementwise and not any(map(folds_to_zero, ops)):

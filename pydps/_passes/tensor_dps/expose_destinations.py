@@ -7,7 +7,7 @@ from pydps._mlir.joins import split_edge
 from pydps._mlir.ops import blocks_of, nested_ops, terminator_of
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
-from pydps._passes.edits.fences import fenced, is_masked_transfer
+from pydps._passes.edits.fences import fenced, is_folded_wrongly
 from pydps._passes.edits.unshare import unshare_starts
 from pydps._passes.run import Run
 
@@ -15,7 +15,7 @@ from pydps._passes.run import Run
 def expose_destinations(run: Run) -> bool:
     functions, ops = run.program.defined, nested_ops(run.module)
     if any(map(_lacks_destination, ops)):
-        with fenced(run.module, filter(is_masked_transfer, ops)):
+        with fenced(run.module, filter(is_folded_wrongly, ops)):
             run_script(Script("expose_destinations"), run.module)
     for function in functions:
         _separate_edges(function.op)

@@ -269,3 +269,15 @@ func.func @masked_write_of_a_read(%a: tensor<4xf32>, %b: tensor<4xf32>, %x: f32,
   %r = vector.mask %m { vector.transfer_write %v, %a[%c0] {in_bounds = [true]} : vector<4xf32>, tensor<4xf32> } : vector<4xi1> -> tensor<4xf32>
   return %r : tensor<4xf32>
 }
+
+// -----
+
+func.func @main(%x: f32, %y: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %fives = arith.constant dense<5.0> : tensor<3xf32>
+  %empty = tensor.empty() : tensor<2x2xf32>
+  // CHECK: :[[@LINE+1]]:{{.*}} may fold its padding away
+  %packed = linalg.pack %fives padding_value(%x : f32) inner_dims_pos = [0] inner_tiles = [2]
+      into %empty : tensor<3xf32> -> tensor<2x2xf32>
+  %sum = tosa.add %packed, %y : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %sum : tensor<2x2xf32>
+}
