@@ -13,6 +13,7 @@ from pydps._analysis.model import function_model, symbolic
 from pydps._analysis.model.summaries import Overlap
 from pydps._analysis.ops import waits
 from pydps._analysis.placement import (
+    close_plans,
     copy_nests,
     decide,
     delays,
@@ -116,6 +117,7 @@ MUTATIONS: dict[str, Mutation] = {
     "distinct_objects_stay_distinct": partial(
         _in_both, scanner, drop_promises, "constrains_placement", False
     ),
+    "output_stays_behind_its_input": _always(close_plans, "least_lead", 0),
     "unknown_op_may_take_a_lock": _always(recorder, "gets_only_scalars", True),
     "wrapped_buffer_is_read_first": _always(wrapped_buffers._Uses, "snapshot_places", {}),
 }

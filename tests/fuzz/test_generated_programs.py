@@ -17,7 +17,9 @@ import pydps
 
 from . import properties
 from .__main__ import main
-from .programs import FAMILIES, Program, generate
+from .compiled import examine_compiled
+from .networks.properties import examine_network
+from .programs import FAMILIES, NETWORKS, Program, generate
 from .properties import (
     Finding,
     examine,
@@ -108,3 +110,25 @@ def test_the_long_run_saves_failures_and_outlives_crashes(
     assert result.exit_code == 1
     assert len(saved) == 3
     assert all(text.startswith("// flags:") and "SIGABRT" in text for text in saved)
+
+
+@pytest.mark.long
+def test_scheduled_networks_keep_their_results() -> None:
+    scheduled = 0
+    for number in range(8):
+        program = generate(Random(number), NETWORKS)
+        finding = examine_network(program)
+        assert not finding.failure, f"{finding.failure}: {finding.detail}\n{program}"
+        scheduled += finding.counts["scheduled"]
+    assert scheduled >= 4
+
+
+@pytest.mark.long
+def test_compiled_programs_do_what_plain_loops_do() -> None:
+    objects = 0
+    for number, family in enumerate((*FAMILIES, NETWORKS) * 2):
+        program = generate(Random(number), family)
+        finding = examine_compiled(program)
+        assert not finding.failure, f"{finding.failure}: {finding.detail}\n{program}"
+        objects += finding.counts["object ran"]
+    assert objects >= 6

@@ -24,7 +24,7 @@ class Place(NamedTuple):
     span: range | None
 
 
-def origin_of(view: ir.Value) -> ir.Value:
+def unreshaped(view: ir.Value) -> ir.Value:
     """The first of the views that are known to start with the same element as this one."""
     while (op := defining_op(view)) is not None and op.name in _RESHAPES:
         view = op.operands[0]

@@ -11,7 +11,7 @@ from mlir import ir
 
 from pydps._codegen.kernels.nests import Nest, Operand, copy_body
 from pydps._codegen.kernels.numbers import Formula, Number, base_address
-from pydps._codegen.kernels.places import are_apart, origin_of, place_of, start_of
+from pydps._codegen.kernels.places import are_apart, place_of, start_of, unreshaped
 from pydps._codegen.kernels.read_bodies import in_memory, is_portable, read_body
 from pydps._mlir.building import Builder
 from pydps._mlir.elements import DataLayout
@@ -186,7 +186,7 @@ class _View:
             self.value.type.element_type == other.value.type.element_type
             and self._strides(extents) == other._strides(extents)
             and (
-                origin_of(self.value) == origin_of(other.value)
+                unreshaped(self.value) == unreshaped(other.value)
                 or (starts[0] == starts[1] and starts[0][1] is not None)
             )
         )

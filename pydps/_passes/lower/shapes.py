@@ -10,10 +10,11 @@ from mlir import ir
 
 from pydps._analysis.model.call_graph import Function
 from pydps._analysis.ops.annotations import RESPELL
+from pydps._analysis.ops.idle_gathers import gathered_by, idle_gathers
 from pydps._analysis.program import function_named
 from pydps._convention import Signature
 from pydps._errors import Error
-from pydps._mlir.building import Builder, after_definition
+from pydps._mlir.building import Builder, after_definition, replace_op
 from pydps._mlir.ops import (
     DYNAMIC,
     body,
@@ -31,7 +32,6 @@ from pydps._options import FixedShape
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.dropped_axes import drop_axes_by_reshape, may_drop_another_axis
 from pydps._passes.edits.fences import fenced, has_dynamic_tiles, is_folded_wrongly
-from pydps._passes.edits.identity_gathers import remove_identity_gathers
 from pydps._passes.edits.signatures import write_signature
 from pydps._passes.run import Run
 from pydps._passes.user.rehearsal import failure_of, on_one_thread
@@ -129,7 +129,8 @@ def _carry(module: ir.Operation, function: Function, types: Mapping[int, ir.Type
         if len(_dynamic_values(function)) in (0, len(before)):
             break
     del function.op.attributes[RESPELL]
-    remove_identity_gathers(nested_ops(function.op))
+    for gather in list(idle_gathers(nested_ops(function.op))):
+        replace_op(gather, gathered_by(gather))
     _narrow_results(function)
 
 

@@ -65,7 +65,7 @@ class Describer:
         return Move(kind, self._function, self.position(node), words)
 
     def _step(self, root: Structured, loop: int, size: int) -> str:
-        extent = "a dynamic number of" if loop in root.dynamic_loops else f"{root.extents[loop]}"
+        extent = "a dynamic number" if loop in root.dynamic_loops else f"{root.extents[loop]}"
         if loop in root.result_loops:
             return f"{size} of {extent} along axis {root.result_loops.index(loop)} at a time"
         return f"{size} of {extent} steps of its outermost reduction at a time"

@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 from mlir import ir
 
 from pydps._analysis.model.call_graph import Function, ops_outside_functions
+from pydps._analysis.ops.chains import origin_of
+from pydps._analysis.ops.idle_gathers import gathered_by, idle_gathers
+from pydps._analysis.ops.tensor_values import is_empty_tensor
 from pydps._mlir.building import clone_of
-from pydps._mlir.ops import blocks_of, is_buffer, is_tensor, nested_ops, ops_in, shape_of
+from pydps._mlir.ops import blocks_of, body, is_buffer, is_tensor, nested_ops, ops_in, shape_of
 from pydps._passes.edits.fences import is_folded_wrongly
 from pydps._passes.lower.donations import scratch_arguments, stated_donations
 from pydps._passes.lower.survey import obstacle_in
@@ -105,6 +108,10 @@ class Draft:
             is_elementwise = any(name.startswith(("arith.", "math.")) for name in names)
             if is_elementwise and not any(map(folds_to_zero, ops)):
                 steps.passes.append("convert-elementwise-to-linalg")
+            everything = nested_ops(subject.op) if steps.is_plain else []
+            for gather in filter(_can_be_skipped, idle_gathers(everything)):
+                steps.idle_gathers.append((self.numbering.of(gather), _values_used(gather)))
+            steps.passes += ["canonicalize"] if steps.idle_gathers else []
             steps.hoists_constants = steps.is_plain and any(map(has_own_constant, ops))
             writer.add(steps)
         self._apply(writer.phases())
@@ -158,6 +165,17 @@ class Draft:
     def _read(self) -> None:
         for subject in self.subjects:
             subject.graphs = list(read_graphs(subject.op, self.numbering, subject.assumptions))
+
+
+def _can_be_skipped(gather: ir.Operation) -> bool:
+    """Not if a result could then come from an argument, which would change the signature."""
+    return is_empty_tensor(gather.operands[0]) and is_empty_tensor(origin_of(gathered_by(gather)))
+
+
+def _values_used(op: ir.Operation) -> int:
+    ops = nested_ops(op)
+    made = {result for each in ops for result in each.results} | set(body(op).arguments)
+    return len({value for each in ops for value in each.operands} - made)
 
 
 def _assumptions(run: Run, function: Function) -> Assumptions:

@@ -53,6 +53,8 @@ class FunctionSteps:
     op: int | None
     is_plain: bool
     hoists_constants: bool = False
+    # Each with the number of values that it uses.
+    idle_gathers: list[tuple[int | None, int]] = field(default_factory=list)
     passes: list[str] = field(default_factory=list)
     narrowing: list[Fusion] = field(default_factory=list)
     # Slices that get a buffer, and concats with the parts that are copied into them.
@@ -213,10 +215,14 @@ def render_script(phases: Sequence[Phase], *, lowers_variables: bool = False) ->
         for number, pattern in enumerate(phase.patterns, start=1)
     ]
     pdll = render("patterns/move_slices.pdll.j2", patterns=named, dynamic=DYNAMIC)
+    patterns = list(compile_each(pdll) if named else ())
+    functions = [steps for phase in phases for steps in phase.functions]
+    if counts := sorted({count for steps in functions for _, count in steps.idle_gathers}):
+        patterns += compile_each(render("patterns/idle_gathers.pdll.j2", counts=counts))
     return render(
         "transform_scripts/schedule/script.mlir.j2",
         version=__version__,
         phases=phases,
         lowers_variables=lowers_variables,
-        patterns=compile_each(pdll) if named else [],
+        patterns=patterns,
     )

@@ -110,3 +110,19 @@ def gather(net: Network, x: Tensor) -> Tensor | None:
         return net.binary("sub", found, elements[-2], x.element) if direct else found
 
     return net.structured([*table, *direct], [(net.empty(shape, x.element), at)], x.rank, body)
+
+
+def broadcast_as_gather(net: Network, x: Tensor) -> Tensor | None:
+    """torch-mlir's broadcast of a dynamic batch. It is idle, or misses that narrowly."""
+    if x.shape[0] is not None:
+        return None
+    is_first_sample = net.chance(25)
+
+    def body(_: str) -> str:
+        indices = [net.value(f"linalg.index {loop} : index") for loop in range(x.rank)]
+        predicate = "sge" if is_first_sample else "eq"
+        is_one = net.value(f"arith.cmpi {predicate}, %batch, {net.constant(1)} : index")
+        indices[0] = net.value(f"arith.select {is_one}, {net.constant(0)}, {indices[0]} : index")
+        return net.value(f"tensor.extract {x.name}[{commas(indices)}] : {x.type}")
+
+    return net.structured([], [(net.empty(*x[1:]), loops(x.rank))], x.rank, body)

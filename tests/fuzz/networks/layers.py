@@ -20,6 +20,7 @@ _USUAL: dict[Layer, int] = {
     elementwise.cast: 2,
     elementwise.positional: 3,
     elementwise.gather: 3,
+    elementwise.broadcast_as_gather: 10,
     sums.dense: 5,
     sums.feed_forward: 3,
     sums.reduction: 2,
