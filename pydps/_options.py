@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from typing import Any
 
@@ -104,11 +104,18 @@ class Options:
     pdll_late: tuple[PathLike, ...] = ()
     effects: tuple[PathLike | Mapping[str, Any], ...] = ()
     emit: str = "memref"
+    # No keyword sets this one. Fusion then computes nothing twice, though that would save memory.
+    for_speed: bool = field(default=False, metadata={"is_private": True})
+
+    @staticmethod
+    def keywords() -> dict[str, Any]:
+        """Each with its default."""
+        return {each.name: each.default for each in fields(Options) if not each.metadata}
 
     @staticmethod
     def from_keywords(keywords: Mapping[str, Any]) -> Options:
         """Validate what a user passed. `None` stands for an option's default."""
-        defaults = {field.name: field.default for field in fields(Options)}
+        defaults = Options.keywords()
         _choices("option", keywords, tuple(defaults))
         given = {name: value for name, value in keywords.items() if value is not None}
         for name, value in given.items():

@@ -30,7 +30,7 @@ from pydps._passes.lower.ownership import assign_ownership
 from pydps._passes.lower.shapes import fix_shapes
 from pydps._passes.lower.survey import survey_functions
 from pydps._passes.lower.temporaries import respell_temporaries
-from pydps._passes.lower.to_linalg import lower_to_linalg
+from pydps._passes.lower.to_linalg import fuse_for_speed, lower_to_linalg
 from pydps._passes.lower.wrapped_buffers import settle_wrapped_buffers
 from pydps._passes.out_params.add_out_params import add_out_params
 from pydps._passes.out_params.extern_out_params import add_extern_out_params
@@ -90,6 +90,7 @@ BEFORE = (
     Pass("assign ownership", assign_ownership, Changes.ANNOTATIONS),
     Pass("settle wrapped buffers", settle_wrapped_buffers),
     Pass("lower", lower_to_linalg, Changes.ANYTHING, _always),
+    Pass("fuse for speed", fuse_for_speed, Changes.ANYTHING, attrgetter("for_speed")),
     Pass("expose destinations", expose_destinations, Changes.ANYTHING, _on_tensors),
     Pass("tensor destinations", add_tensor_destinations, Changes.ANYTHING, _on_tensors),
     Pass("protect arguments", protect_arguments, is_wanted=_on_tensors),

@@ -121,7 +121,7 @@ def _for_an_object(keywords: Mapping[str, Any]) -> Options:
     return (
         options
         if options.is_scheduled
-        else replace(options, fuse_elementwise=True, fold_views=True)
+        else replace(options, fuse_elementwise=True, fold_views=True, for_speed=True)
     )
 
 

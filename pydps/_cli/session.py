@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import fields
 from typing import Any, BinaryIO, NamedTuple
 
 from mlir import ir
@@ -39,7 +38,7 @@ class Session:
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self._settings = settings
         self._options = Options.from_keywords(
-            {f.name: settings.get(f.name) for f in fields(Options)}
+            {name: settings.get(name) for name in Options.keywords()}
         )
         self._seconds: dict[str, float] = {}
 

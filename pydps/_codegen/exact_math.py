@@ -5,7 +5,7 @@ import re
 from mlir import ir
 
 from pydps._codegen.symbols import symbols_in
-from pydps._mlir.building import Builder, replace_op
+from pydps._mlir.building import Builder, integer, replace_op
 from pydps._mlir.ops import body, nested_ops, ops_in
 from pydps._mlir.templates import render
 
@@ -40,11 +40,13 @@ def leave_math_to_libm(module: ir.Operation) -> None:
         stem = op.name.removeprefix("llvm.intr.")
         if op.name in _RENAMED:
             replace_op(op, Builder.before(op).value(_RENAMED[op.name], op.operands, op.result.type))
-        elif stem in _INEXACT and (suffix := _SUFFIXES.get(str(op.result.type))) is not None:
+        elif (
+            stem in _INEXACT and (suffix := _SUFFIXES.get(str(_scalar(op.result.type)))) is not None
+        ):
             name = stem + suffix
             if name not in symbols:
                 symbols[name] = _declare(name, op, module)
-            _call(name, op)
+            replace_op(op, _call_for_each_lane(name, op))
     for name, function in symbols.items():
         if name in _INEXACT or name.removesuffix("f") in _INEXACT:
             function.attributes["passthrough"] = ir.ArrayAttr.get([ir.StringAttr.get("nobuiltin")])
@@ -56,14 +58,14 @@ def spell_out_extremes(module: ir.Operation, prefix: str) -> None:
     for op in [op for op in nested_ops(module) if op.name in _EXTREMES]:
         type_, stem = op.result.type, op.name.removeprefix("llvm.intr.")
         name = f"{prefix}{stem}.{re.sub('[<>]', '', str(type_))}"
-        width = getattr(type_, "element_type", type_).width
+        width = _scalar(type_).width
         functions[name] = (
             stem == "maximum",
             type_,
             _integers_like(type_, width),
             _integers_like(type_, 1),
         )
-        _call(name, op)
+        replace_op(op, _call(Builder.before(op), name, list(op.operands)))
     parsed = ir.Module.parse(
         render("transform_scripts/compile/extremes.mlir.j2", functions=functions)
     )
@@ -77,13 +79,12 @@ def _integers_like(type_: ir.Type, width: int) -> ir.Type:
 
 
 def _declare(name: str, like: ir.Operation, module: ir.Operation) -> ir.Operation:
-    inputs = ", ".join(str(operand.type) for operand in like.operands)
+    scalar = str(_scalar(like.result.type))
+    inputs = ", ".join([scalar] * len(like.operands))
     nothing = "other = none, argMem = none, inaccessibleMem = none, errnoMem = none"
     attributes = {
         "sym_name": ir.StringAttr.get(name),
-        "function_type": ir.TypeAttr.get(
-            ir.Type.parse(f"!llvm.func<{like.result.type} ({inputs})>")
-        ),
+        "function_type": ir.TypeAttr.get(ir.Type.parse(f"!llvm.func<{scalar} ({inputs})>")),
         "memory_effects": ir.Attribute.parse(
             f"#llvm.memory_effects<{nothing}, targetMem0 = none, targetMem1 = none>"
         ),
@@ -93,13 +94,33 @@ def _declare(name: str, like: ir.Operation, module: ir.Operation) -> ir.Operatio
     return builder.op("llvm.func", attributes=attributes, regions=1)
 
 
-def _call(name: str, intrinsic: ir.Operation) -> None:
-    call = Builder.before(intrinsic).value(
+def _scalar(type_: ir.Type) -> ir.Type:
+    return type_.element_type if isinstance(type_, ir.VectorType) else type_
+
+
+def _call_for_each_lane(name: str, intrinsic: ir.Operation) -> ir.Value:
+    builder, type_ = Builder.before(intrinsic), intrinsic.result.type
+    if not isinstance(type_, ir.VectorType):
+        return _call(builder, name, list(intrinsic.operands))
+    result = intrinsic.operands[0]
+    for number in map(integer, range(type_.shape[0])):
+        lane = builder.value("llvm.mlir.constant", [], number.type, value=number)
+        given = [
+            builder.value("llvm.extractelement", [v, lane], _scalar(type_))
+            for v in intrinsic.operands
+        ]
+        result = builder.value(
+            "llvm.insertelement", [result, _call(builder, name, given), lane], type_
+        )
+    return result
+
+
+def _call(builder: Builder, name: str, arguments: list[ir.Value]) -> ir.Value:
+    return builder.value(
         "llvm.call",
-        intrinsic.operands,
-        intrinsic.result.type,
+        arguments,
+        arguments[0].type,
         callee=ir.FlatSymbolRefAttr.get(name),
-        operandSegmentSizes=ir.DenseI32ArrayAttr.get([len(intrinsic.operands), 0]),
+        operandSegmentSizes=ir.DenseI32ArrayAttr.get([len(arguments), 0]),
         op_bundle_sizes=ir.DenseI32ArrayAttr.get([]),
     )
-    replace_op(intrinsic, call)

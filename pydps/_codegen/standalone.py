@@ -130,4 +130,5 @@ def _leave_out_the_host(module: ir.Operation) -> None:
             op.attributes["no_unwind"] = ir.UnitAttr.get()
         if op.name == "llvm.func" and is_definition(op):
             # A red zone would be stack that no frame counts.
-            op.attributes["passthrough"] = ir.ArrayAttr.get([ir.StringAttr.get("noredzone")])
+            others = op.attributes.get("passthrough") or ()
+            op.attributes["passthrough"] = ir.ArrayAttr.get([*others, ir.StringAttr.get("noredzone")])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mlir import ir
 
-from pydps._codegen.kernels.nests import Body, Nest, Operand
+from pydps._codegen.kernels.nests import Body, Nest, Operand, Step
 from pydps._codegen.kernels.numbers import known
 from pydps._codegen.machines import Machine
 from pydps._mlir.layouts import may_overlap_itself
@@ -18,8 +18,15 @@ from pydps._mlir.layouts import may_overlap_itself
 # A loop, and how many of its iterations a tile has.
 Side = tuple[int, int]
 
-_DIVISIONS = ("arith.divf", "math.sqrt")
-_LANE_WISE = ("math.absf", "math.sqrt")
+# libm computes these a lane at a time.
+_CALLS = (
+    "arith.remf",
+    *(f"math.{name}" for name in ("cos", "erf", "exp", "log", "powf", "sin", "tanh")),
+)
+# In additions. Of the ops outside `arith`, only these get lanes.
+_COSTS = {"arith.divf": 16, "math.absf": 1, "math.rsqrt": 32, "math.sqrt": 16} | dict.fromkeys(
+    _CALLS, 160
+)
 _LANE_TYPES = ("f32", "f64", "i1", "i8", "i16", "i32", "i64")
 # What a dynamic extent is taken to be.
 _NOMINAL_EXTENT = 32
@@ -62,7 +69,7 @@ def best_tile(nest: Nest, machine: Machine, *, may_use_panel: bool, may_leave_re
 def _is_arithmetic(body: Body) -> bool:
     names = (step.name for step in body.steps)
     return all(str(type_) in _LANE_TYPES for type_ in body.types) and all(
-        name in _LANE_WISE or (name.startswith("arith.") and "rem" not in name) for name in names
+        name.startswith("arith.") or name in _COSTS for name in names
     )
 
 
@@ -165,14 +172,16 @@ class _Model:
             return rows * (width // self._lanes + max(2 * pieces - 1, 0))
         return rows * width * 1.5
 
+    def _work(self, tile: Tile, step: Step) -> int:
+        varying = self._varying[step.results[0]]
+        is_by_lane = step.name in _CALLS and tile.lanes and tile.lanes[0] in varying
+        copies = self._copies(tile, step.results[0]) * (self._lanes if is_by_lane else 1)
+        return copies * _COSTS.get(step.name, 1) if varying else 0
+
     def cycles(self, tile: Tile) -> float:
         nest = self._nest
         loads = sum(self._accesses(tile, number) for number in range(nest.input_count))
-        work = sum(
-            self._copies(tile, step.results[0]) * (16 if step.name in _DIVISIONS else 1)
-            for step in nest.body.steps
-            if self._varying[step.results[0]]
-        )
+        work = sum(self._work(tile, step) for step in nest.body.steps)
         if self._machine.is_superscalar:
             step = max(loads / 2, work / 4, 3 if self._is_float else 1) + (loads + work + 2) / 16
         else:
@@ -190,7 +199,7 @@ class _Model:
             cycles += prod(counts[loop] for loop in self._varying[tile.panel]) * tile.lanes[1] * 0.8
         # A rest takes more code, and so does a larger tile.
         rests = sum(nest.extents[loop] % size != 0 for loop, size in sides.items())
-        return cycles * (1 + 0.04 * rests) + 200 * rests + 20 * work
+        return cycles * (1 + 0.04 * rests) + 200 * rests + 20 * min(work, 200)
 
     @property
     def _is_summed_in_lanes(self) -> bool:

@@ -6,11 +6,13 @@ from math import prod
 
 from mlir import ir
 
-from pydps._analysis.ops.chains import viewed
+from pydps._analysis.ops.chains import is_structured, viewed
 from pydps._analysis.ops.tensor_values import RESHAPE_OPS
 from pydps._mlir.building import Builder, after, replace_op
+from pydps._mlir.indexing import indexing_maps
 from pydps._mlir.ops import (
     DYNAMIC,
+    body,
     defining_op,
     enclosing,
     is_tensor,
@@ -28,13 +30,20 @@ _FENCE = "pydps.fence"
 
 @contextmanager
 def fenced(
-    module: ir.Operation, ops: Iterable[ir.Operation], accumulating: Iterable[ir.Operation] = ()
+    module: ir.Operation,
+    ops: Iterable[ir.Operation],
+    accumulating: Iterable[ir.Operation] = (),
+    uses: Iterable[tuple[ir.Operation, int]] = (),
 ) -> Iterator[None]:
     """While this lasts, no pattern can see what `ops` take, or who made what they give.
 
-    Nor can it fold away what the body of an `accumulating` op does with its old outputs.
+    Nor can it fold away what the body of an `accumulating` op does with its old outputs, or
+    see who made the operands in `uses`.
     """
     is_fenced = False
+    for op, number in uses:
+        is_fenced = True
+        op.operands[number] = _fence(Builder.before(op), op.operands[number]).result
     for op in accumulating:
         is_fenced = True
         block = op.regions[0].blocks[0]
@@ -114,6 +123,23 @@ def is_better_outside_a_loop(op: ir.Operation) -> bool:
     made = [each for each in sources if (m := defining_op(each)) and m.name != "arith.constant"]
     has_assert = any(inner.name == "cf.assert" for inner in nested_ops(op))
     return has_assert or any(_elements(each) >= _elements(op.result) for each in made)
+
+
+def reread_inputs(op: ir.Operation) -> Iterator[tuple[ir.Operation, int]]:
+    """The uses by which `op` reads an element many times. Fusion would compute it as often."""
+    maps = indexing_maps(op) if is_structured(op) and len(op.results) else None
+    for number, entry in enumerate(list(maps or ())[: -len(op.results)]):
+        if not entry.value.is_permutation and _is_computed(op.operands[number]):
+            yield op, number
+
+
+def _is_computed(value: ir.Value) -> bool:
+    """Whether an op's arithmetic leads to it, through any views, transposes and broadcasts."""
+    while (maker := defining_op(viewed(value))) is not None and is_structured(maker):
+        if len(body(maker).operations) > 1:
+            return True
+        value = maker.operands[0]
+    return False
 
 
 def _users_of(op: ir.Operation) -> list[ir.Operation]:

@@ -20,6 +20,7 @@ from pydps._passes.edits.fences import (
     is_folded_wrongly,
     merges_dynamic_sizes,
     reads_its_outputs,
+    reread_inputs,
     updates_elements,
 )
 from pydps._passes.edits.unshare import unshare_starts
@@ -30,11 +31,20 @@ _FOLDED_ON_EQUAL_OPERANDS = ("arith.cmpi", "arith.subi", "arith.xori")
 
 
 def lower_to_linalg(run: Run) -> bool:
+    return _lower(run, fuses=run.options.fuse_elementwise and not run.options.for_speed)
+
+
+def fuse_for_speed(run: Run) -> bool:
+    """It follows the lowering, since only linalg's maps tell which operands are read again."""
+    return _lower(run, fuses=True)
+
+
+def _lower(run: Run, *, fuses: bool) -> bool:
     functions = [function for function in run.program.defined if function.has(ON_TENSORS)]
     fused: list[ir.Operation] = []
     delicate: list[ir.Operation] = []
     for function in functions:
-        is_fused = run.options.fuse_elementwise and _can_fuse(run.program.ops_of(function))
+        is_fused = fuses and _can_fuse(run.program.ops_of(function))
         if function.has(ELEMENTWISE):
             _prevent_folds_to_zero(run.program.ops_of(function))
         if is_fused:
@@ -44,7 +54,8 @@ def lower_to_linalg(run: Run) -> bool:
             delicate += filter(is_folded_wrongly, nested_ops(function.op))
     if functions:
         delicate += (op for op in fused if _is_fused_wrongly(op) and not is_folded_wrongly(op))
-        with fenced(run.module, delicate, filter(reads_its_outputs, fused)):
+        reread = [use for op in fused for use in reread_inputs(op)] if run.options.for_speed else []
+        with fenced(run.module, delicate, filter(reads_its_outputs, fused), reread):
             run_script(Script("lower", tosa=any(each.has(TOSA) for each in functions)), run.module)
     return bool(functions)
 
