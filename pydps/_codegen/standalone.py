@@ -131,4 +131,6 @@ def _leave_out_the_host(module: ir.Operation) -> None:
         if op.name == "llvm.func" and is_definition(op):
             # A red zone would be stack that no frame counts.
             others = op.attributes.get("passthrough") or ()
-            op.attributes["passthrough"] = ir.ArrayAttr.get([*others, ir.StringAttr.get("noredzone")])
+            op.attributes["passthrough"] = ir.ArrayAttr.get(
+                [*others, ir.StringAttr.get("noredzone")]
+            )

@@ -62,6 +62,7 @@ MUTATIONS: dict[str, Mutation] = {
         for name in ("ON_THE_BUFFERS", "ON_THE_OUTCOME")
         for condition in getattr(legality, name)
     },
+    "sizes_are_read_where_they_agree": _always(legality, "_size_readers", ()),
     "stale_reads": _always(interference._Simulation, "_check_read", None),
     "order_within_one_op": _always(interference._Simulation, "_check_one_op", None),
     "parallel_iterations": _always(interference._Simulation, "_check_races", None),

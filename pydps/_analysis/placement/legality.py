@@ -121,9 +121,10 @@ def home_fits_on_every_path(proposal: Proposal) -> Refusal | None:
         return None
     if always_fits(proposal.own, proposal.other, proposal.axes, model.symbols):
         return None
-    for access in proposal.accesses:
-        if access.effect & (READ | WRITE) and not runs_whenever(model, node, access.node):
-            return Refusal(Reason.CONDITIONAL, access.node)
+    users = [access.node for access in proposal.accesses if access.effect & (READ | WRITE)]
+    for user in (*users, *_size_readers(proposal)):
+        if not runs_whenever(model, node, user):
+            return Refusal(Reason.CONDITIONAL, user)
     # To make a view or a cast that does not fit is undefined, even if nothing uses it.
     own, other, birth = proposal.own.view, proposal.other.view, proposal.birth
     is_cast = shape_of(own.value.type) != shape_of(other.value.type)
@@ -131,6 +132,15 @@ def home_fits_on_every_path(proposal: Proposal) -> Refusal | None:
     if is_made_early and not runs_whenever(model, node, birth):
         return Refusal(Reason.CONDITIONAL, birth)
     return None
+
+
+def _size_readers(proposal: Proposal) -> list[Node]:
+    """The ops that touch no element of the temporary, but may ask for a dynamic size of it."""
+    temporary = proposal.own.storage
+    if all(isinstance(size, int) for size in temporary.view.shape):
+        return []
+    uses = (access.node for access in temporary.accesses if access.effect == USE)
+    return [*uses, *(query.node for query in temporary.queries)]
 
 
 def _proof_of_fit(proposal: Proposal) -> Node:
