@@ -13,6 +13,7 @@ from mlir import ir
 from pydps._codegen.build import build
 from pydps._codegen.footprints import Footprint
 from pydps._codegen.interface import as_identifier
+from pydps._codegen.prepare import prepare
 from pydps._codegen.targets import Target
 from pydps._driver import rewrite
 from pydps._emit.files import open_output, would_replace
@@ -89,6 +90,7 @@ def compile(
                 printable(f"{path}: error: this would replace the input; choose another name")
             )
     module = source.parse(new_context(chosen.allow_unregistered_dialect))
+    prepare(module.operation)
     report, _ = rewrite(
         module.operation,
         chosen,

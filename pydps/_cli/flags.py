@@ -41,7 +41,8 @@ class MlirStyleCommand(click.Command):
         names = {name for parameter in self.get_params(ctx) for name in parameter.opts}
         end = args.index("--") if "--" in args else len(args)
         spelled = [
-            f"-{word}" if f"-{word.partition('=')[0]}" in names else word for word in args[:end]
+            f"-{word}" if word.startswith("-") and f"-{word.partition('=')[0]}" in names else word
+            for word in args[:end]
         ]
         spelled = ["--explain=kept" if word == "--explain" else word for word in spelled]
         return super().parse_args(ctx, spelled + args[end:])

@@ -1,5 +1,6 @@
 """From a rewritten module to an object, and all that its header has to say."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -12,23 +13,25 @@ from pydps._analysis.program import Program
 from pydps._analysis.scan.recorder import Reading
 from pydps._analysis.scan.summarize import summarize
 from pydps._codegen.footprints import Footprint, footprint_of
-from pydps._codegen.interface import Complain, Export, export_of
+from pydps._codegen.interface import Complain, Demands, Export, export_of
 from pydps._codegen.limits import LIBM, address_space, call_graph, refuse_what_cannot_stand_alone
 from pydps._codegen.objects import Object, make_object
 from pydps._codegen.standalone import drop_unreachable, lower_with_entries, roots_of
 from pydps._codegen.symbols import symbols_in
 from pydps._codegen.targets import Target, machine_of
 from pydps._codegen.tuning import Tuning
-from pydps._codegen.weights import spell_weights_as_bytes
-from pydps._convention import LENT, RESULT, RESULT_DIMS, WORKSPACE, WORKSPACE_SIZE
+from pydps._codegen.weights import MissingDataError, spell_weights_as_bytes
+from pydps._convention import LENT, RESULT, RESULT_DIMS, WORKSPACE, WORKSPACE_SIZE, Signature
 from pydps._errors import Error
 from pydps._frontends.source import Source
 from pydps._mlir.diagnostics import format_diagnostic, printable
-from pydps._mlir.ops import body, nested_ops, ops_in
+from pydps._mlir.elements import DataLayout
+from pydps._mlir.ops import body, is_buffer, nested_ops, ops_in
 from pydps._mlir.transform import ScriptError
 from pydps._options import Options
 
 _FROM_THE_C_LIBRARY = frozenset({"abort", "memcpy", "memmove", "memset", *LIBM})
+_STANDARD_TYPE = re.compile(r"(size|ptrdiff|wchar|max_align|u?int(ptr|max|\w*\d))_t")
 
 
 class Build(NamedTuple):
@@ -70,11 +73,13 @@ def build(
     )
     try:
         panel_bytes = lower_with_entries(module, exports, tuning)
+        _refuse_unlowered(module, complain)
+        spell_weights_as_bytes(module, machine.byte_order)
     except ScriptError as error:
         raise Error(error.describe(source.name)) from None
-    _refuse_unlowered(module, complain)
+    except MissingDataError as error:
+        raise complain(module, str(error)) from None
     progress("compile with LLVM")
-    spell_weights_as_bytes(module, machine.byte_order)
     made, calls = make_object(module, target), call_graph(symbols_in(module))
     footprints = {
         each.symbol: footprint_of(
@@ -88,7 +93,9 @@ def build(
             limit = f"a target with {8 * machine.pointer_bytes}-bit addresses"
             raise complain(module, f"@{symbol} needs {total:,} bytes in all, too many for {limit}")
     if foreign := [each for each in made.undefined if not _is_always_there(each)]:
-        raise complain(module, f"the object would need {', '.join(foreign)}, which C does not have")
+        raise complain(
+            module, f"the object would need {', '.join(foreign)}, and cannot count on that"
+        )
     return Build(exports, panel_bytes, footprints, made)
 
 
@@ -109,7 +116,7 @@ def _exports(
     }
     symbols = symbols_in(module)
     exports = [
-        export_of(name, function.op, symbols, _written(program, function), word, complain)
+        export_of(name, function.op, symbols, _demands(program, function), word, complain)
         for function in public
         if function.name not in helpers
     ]
@@ -119,10 +126,29 @@ def _exports(
     return exports
 
 
-def _written(program: Program, function: Function) -> set[int]:
-    uses = summarize(program.models[function]).uses
-    written = (n for n, use in uses.items() if use.effect & (WRITE | FREE) or use.captures)
-    return {n for n in written if isinstance(n, int)} | set(function.signature.arguments_with(LENT))
+def _demands(program: Program, function: Function) -> Demands:
+    summary = summarize(program.models[function])
+    uses = {n: use for n, use in summary.uses.items() if isinstance(n, int)}
+    written = {n for n, use in uses.items() if use.effect & (WRITE | FREE) or use.captures}
+    # The analysis knows where alignment is relied on, and not how much of it.
+    relying = [n for n, use in uses.items() if use.alignment]
+    most = _most_alignment(program.module) if relying else 1
+    lent = function.signature.arguments_with(LENT)
+    return Demands(written.union(lent), dict.fromkeys(relying, most))
+
+
+def _most_alignment(module: ir.Operation) -> int:
+    """The most that any access in the module claims, or has from its elements."""
+    claims, layout = [1], DataLayout()
+    for op in nested_ops(module):
+        if op.name not in ("memref.alloc", "memref.global") and "alignment" in op.attributes:
+            claims.append(op.attributes["alignment"].value)
+        buffers = (value.type for value in op.results if is_buffer(value.type))
+        claims += (layout.needed_alignment(each.element_type) for each in buffers)
+        if op.name == "func.func":
+            tags = (each.tags.get("llvm.align") for each in Signature.of(op).arguments)
+            claims += (tag.value for tag in tags if tag is not None)
+    return max(claims)
 
 
 def _refuse_clashes(
@@ -131,6 +157,10 @@ def _refuse_clashes(
     """Macros are in capitals, so case does not tell names apart."""
     owners: dict[str, str] = {}
     for export in exports:
+        if _STANDARD_TYPE.fullmatch(export.name):
+            raise complain(
+                symbols[export.symbol], f"{export.name} is a type in C; choose another name"
+            )
         ends = (f"_{end}" for b in export.buffers for end in (f"{b.name}_bytes", *b.sizes))
         for name in {
             f"{export.name}{end}".upper() for end in ("", "_workspace_bytes", "_stack_bytes", *ends)
@@ -148,5 +178,6 @@ def _refuse_unlowered(module: ir.Operation, complain: Complain) -> None:
 
 
 def _is_always_there(symbol: str) -> bool:
-    """The names of a compiler's runtime start with an underscore."""
-    return symbol in _FROM_THE_C_LIBRARY or symbol.startswith("_")
+    """A compiler's runtime has the reserved names, but no atomics for a core that lacks them."""
+    is_reserved = symbol.startswith("_") and not symbol.startswith(("__atomic", "__sync"))
+    return is_reserved or symbol in _FROM_THE_C_LIBRARY

@@ -1,13 +1,10 @@
 """Keeps LLVM's optimizer from computing a floating-point value in another way."""
 
-import re
-
 from mlir import ir
 
 from pydps._codegen.symbols import symbols_in
 from pydps._mlir.building import Builder, integer, replace_op
-from pydps._mlir.ops import body, nested_ops, ops_in
-from pydps._mlir.templates import render
+from pydps._mlir.ops import body, nested_ops
 
 # LLVM would turn `pow(x, 2)` into `x * x`, and fold `exp(1)` at another precision than libm's.
 _INEXACT = (
@@ -22,7 +19,6 @@ _RENAMED = {
     # The same in the default rounding mode, and older C libraries have it.
     "llvm.intr.roundeven": "llvm.intr.rint",
 }
-_EXTREMES = ("llvm.intr.maximum", "llvm.intr.minimum")
 _LICENCES = {"fastmath": "#arith.fastmath<none>", "fastmathFlags": "#llvm.fastmath<none>"}
 
 
@@ -41,7 +37,8 @@ def leave_math_to_libm(module: ir.Operation) -> None:
         if op.name in _RENAMED:
             replace_op(op, Builder.before(op).value(_RENAMED[op.name], op.operands, op.result.type))
         elif (
-            stem in _INEXACT and (suffix := _SUFFIXES.get(str(_scalar(op.result.type)))) is not None
+            stem in _INEXACT
+            and (suffix := _SUFFIXES.get(str(scalar_type(op.result.type)))) is not None
         ):
             name = stem + suffix
             if name not in symbols:
@@ -52,34 +49,8 @@ def leave_math_to_libm(module: ir.Operation) -> None:
             function.attributes["passthrough"] = ir.ArrayAttr.get([ir.StringAttr.get("nobuiltin")])
 
 
-def spell_out_extremes(module: ir.Operation, prefix: str) -> None:
-    """Without an instruction for one, LLVM calls C23's `fmaximum`, which few C libraries have."""
-    functions = {}
-    for op in [op for op in nested_ops(module) if op.name in _EXTREMES]:
-        type_, stem = op.result.type, op.name.removeprefix("llvm.intr.")
-        name = f"{prefix}{stem}.{re.sub('[<>]', '', str(type_))}"
-        width = _scalar(type_).width
-        functions[name] = (
-            stem == "maximum",
-            type_,
-            _integers_like(type_, width),
-            _integers_like(type_, 1),
-        )
-        replace_op(op, _call(Builder.before(op), name, list(op.operands)))
-    parsed = ir.Module.parse(
-        render("transform_scripts/compile/extremes.mlir.j2", functions=functions)
-    )
-    for function in ops_in(parsed.body):
-        function.clone(ir.InsertionPoint(body(module)))
-
-
-def _integers_like(type_: ir.Type, width: int) -> ir.Type:
-    element = ir.IntegerType.get_signless(width)
-    return ir.VectorType.get(type_.shape, element) if isinstance(type_, ir.VectorType) else element
-
-
 def _declare(name: str, like: ir.Operation, module: ir.Operation) -> ir.Operation:
-    scalar = str(_scalar(like.result.type))
+    scalar = str(scalar_type(like.result.type))
     inputs = ", ".join([scalar] * len(like.operands))
     nothing = "other = none, argMem = none, inaccessibleMem = none, errnoMem = none"
     attributes = {
@@ -94,32 +65,34 @@ def _declare(name: str, like: ir.Operation, module: ir.Operation) -> ir.Operatio
     return builder.op("llvm.func", attributes=attributes, regions=1)
 
 
-def _scalar(type_: ir.Type) -> ir.Type:
+def scalar_type(type_: ir.Type) -> ir.Type:
     return type_.element_type if isinstance(type_, ir.VectorType) else type_
 
 
 def _call_for_each_lane(name: str, intrinsic: ir.Operation) -> ir.Value:
     builder, type_ = Builder.before(intrinsic), intrinsic.result.type
     if not isinstance(type_, ir.VectorType):
-        return _call(builder, name, list(intrinsic.operands))
+        return call(builder, name, list(intrinsic.operands), type_)
     result = intrinsic.operands[0]
     for number in map(integer, range(type_.shape[0])):
         lane = builder.value("llvm.mlir.constant", [], number.type, value=number)
         given = [
-            builder.value("llvm.extractelement", [v, lane], _scalar(type_))
+            builder.value("llvm.extractelement", [v, lane], scalar_type(type_))
             for v in intrinsic.operands
         ]
         result = builder.value(
-            "llvm.insertelement", [result, _call(builder, name, given), lane], type_
+            "llvm.insertelement",
+            [result, call(builder, name, given, scalar_type(type_)), lane],
+            type_,
         )
     return result
 
 
-def _call(builder: Builder, name: str, arguments: list[ir.Value]) -> ir.Value:
+def call(builder: Builder, name: str, arguments: list[ir.Value], result: ir.Type) -> ir.Value:
     return builder.value(
         "llvm.call",
         arguments,
-        arguments[0].type,
+        result,
         callee=ir.FlatSymbolRefAttr.get(name),
         operandSegmentSizes=ir.DenseI32ArrayAttr.get([len(arguments), 0]),
         op_bundle_sizes=ir.DenseI32ArrayAttr.get([]),

@@ -9,7 +9,7 @@ from pydps._codegen.objects import Object
 from pydps._graphs import post_order
 
 # The frames of the C library are not known here. These cover those of newlib on a Cortex-M.
-_LIBM_STACK, _RUNTIME_STACK = 1024, 96
+_LIBM_STACK, _RUNTIME_STACK = 1024, 192
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def footprint_of(
     for name in post_order([export.name], calls.__getitem__):
         frame = made.frames[name] + pointer_bytes if name in made.frames else 0
         depths[name] = frame + max((depths[callee] for callee in calls[name]), default=0)
-    needs_libm = any(name.removeprefix("_") in LIBM for name in made.undefined)
+    needs_libm = not LIBM.isdisjoint(made.undefined)
     library = _LIBM_STACK if needs_libm else _RUNTIME_STACK if made.undefined else 0
     return Footprint(
         total([each for each in export.buffers if each in export.inputs]),

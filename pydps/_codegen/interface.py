@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from math import prod
+from typing import NamedTuple
 
 from mlir import ir
 
@@ -106,6 +107,13 @@ class Export:
         return next((each for each in self.buffers if each.name == "workspace"), None)
 
 
+class Demands(NamedTuple):
+    """What a function's body asks of its arguments, by their positions."""
+
+    written: Collection[int]
+    alignments: Mapping[int, int]
+
+
 def as_identifier(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9_]", "_", text)
 
@@ -114,11 +122,10 @@ def export_of(
     name: str,
     function: ir.Operation,
     symbols: Mapping[str, ir.Operation],
-    written: Collection[int],
+    demands: Demands,
     word: str,
     complain: Complain,
 ) -> Export:
-    """`written` has the positions of the arguments that the function may write."""
     symbol, signature = function.attributes["sym_name"].value, Signature.of(function)
     input_labels, result_labels = _labels(function)
 
@@ -148,10 +155,12 @@ def export_of(
         element = parameter.type.element_type
         if (element_bytes := data_layout.size(element)) is None:
             raise refuse(name, parameter.type, "whose elements have no known size")
-        least = WORKSPACE_ALIGNMENT if WORKSPACE in parameter.tags else 1
+        # An added argument has all that it needs in its tags.
+        relied_on = demands.alignments.get(position, 1) if name.startswith("arg") else 1
+        least = WORKSPACE_ALIGNMENT if WORKSPACE in parameter.tags else relied_on
         asked = (getattr(parameter.tags.get(tag), "value", 1) for tag in (ALIGNMENT, "llvm.align"))
         given = data_layout.given_alignment(element) or data_layout.needed_alignment(element)
-        is_const = name.startswith("arg") and position not in written
+        is_const = name.startswith("arg") and position not in demands.written
         label = _tagged_name(parameter) or label
         return Buffer(name, parameter, is_const, element_bytes, max(least, given, *asked), label)
 
@@ -179,11 +188,7 @@ def export_of(
 
 
 def _admits_contiguous(layout: Layout) -> bool:
-    dense = Layout.identity(layout.shape)
-    pairs = zip(layout.shape, layout.strides, dense.strides, strict=True)
-    return layout.offset in (0, None) and all(
-        size == 1 or 0 in layout.shape or stride in (None, wanted) for size, stride, wanted in pairs
-    )
+    return Layout.identity(layout.shape).implies(layout)
 
 
 def _tagged_name(parameter: Parameter) -> str:

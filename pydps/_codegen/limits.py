@@ -9,12 +9,12 @@ from pydps._codegen.interface import Complain
 from pydps._codegen.symbols import is_definition, references_in
 from pydps._graphs import components
 from pydps._mlir.elements import DataLayout
-from pydps._mlir.ops import DYNAMIC, is_tensor, nested_ops
+from pydps._mlir.ops import DYNAMIC, is_buffer, is_tensor, nested_ops
 
 _LIBM_STEMS = (
-    "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 "
-    "fabs fdim floor fma fmax fmin fmod hypot ldexp lgamma log log10 log1p log2 logb nearbyint "
-    "nextafter pow remainder rint round sin sinh sqrt tan tanh tgamma trunc"
+    "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 "
+    "expm1 fabs fdim floor fma fmax fmin fmod hypot ldexp lgamma log log10 log1p log2 logb "
+    "nearbyint nextafter pow remainder rint round sin sincos sinh sqrt tan tanh tgamma trunc"
 )
 LIBM = frozenset(stem + suffix for stem in _LIBM_STEMS.split() for suffix in ("", "f", "l"))
 # These need a runtime, or take stack that no compiler can bound.
@@ -29,13 +29,25 @@ def refuse_what_cannot_stand_alone(
     for name, symbol in symbols.items():
         if symbol.name == "memref.global" and "initial_value" not in symbol.attributes:
             raise complain(symbol, f"the global @{name} is not defined, and an object stands alone")
-        if symbol.name.endswith(".func") and not is_definition(symbol) and name not in LIBM:
+        if (
+            symbol.name.endswith(".func")
+            and not is_definition(symbol)
+            and not _is_libm(name, symbol)
+        ):
             raise complain(symbol, f"@{name} has no body, and an object may call only libm")
         data_layout = DataLayout.at(symbol)
         for op in nested_ops(symbol):
             if op.name.startswith(_NOT_STANDALONE):
                 raise complain(op, f"'{op.name}' cannot run in an object that stands alone")
+            if op.name == "memref.copy" and not all(
+                isinstance(v.type, ir.MemRefType) for v in op.operands
+            ):
+                raise complain(
+                    op, "an unranked copy needs MLIR's runtime, and an object stands alone"
+                )
             for type_ in _types_of(op):
+                if not _has_a_place_in_llvm(type_):
+                    raise complain(op, f"{type_} cannot be compiled for this target")
                 if is_tensor(type_):
                     raise complain(op, f"'{op.name}' is left on tensors, so it cannot be compiled")
                 if (size := _least_bytes(type_, data_layout)) >= address_space(pointer_bytes) // 2:
@@ -47,6 +59,22 @@ def refuse_what_cannot_stand_alone(
             raise complain(
                 symbols[group[0]], f"@{group[0]} is recursive, so its stack has no bound"
             )
+
+
+def _is_libm(name: str, declaration: ir.Operation) -> bool:
+    type_ = declaration.attributes["function_type"].value
+    types = [*type_.inputs, *type_.results] if isinstance(type_, ir.FunctionType) else []
+    return name in LIBM and not any(map(is_buffer, types))
+
+
+def _has_a_place_in_llvm(type_: ir.Type) -> bool:
+    space = getattr(type_, "memory_space", None)
+    if getattr(type_, "scalable", False) or not (
+        space is None or isinstance(space, ir.IntegerAttr)
+    ):
+        return False
+    element = getattr(type_, "element_type", None)
+    return str(type_) not in ("i0", "tf32") if element is None else _has_a_place_in_llvm(element)
 
 
 def address_space(pointer_bytes: int) -> int:

@@ -13,6 +13,14 @@ from pydps._errors import InternalError
 from pydps._mlir.diagnostics import printable
 from pydps._mlir.programs import find_program, run_program
 
+# The optimizer would find these in loops, and an object is promised not to need them.
+_NO_NEW_CALLS = [f"-disable-builtin={name}" for name in ("bcmp", "memcmp", "strlen", "wcslen")]
+# newlib lacks this note, and the linker warns of a mixture.
+# libgcc has its own names for the conversions of half floats.
+_FOR_GCC_WITHOUT_A_SYSTEM = (
+    "--remove-section=.note.GNU-stack",
+    *(f"--redefine-sym=__aeabi_{name}=__gnu_{name}_ieee" for name in ("d2h", "f2h", "h2f")),
+)
 _FRAME = re.compile(r"(\d+) stack bytes in function '(.*)'")
 # ELF's, Mach-O's and COFF's names for each kind of section. The first that matches counts.
 _SECTIONS = {
@@ -40,7 +48,7 @@ def make_object(module: ir.Operation, target: Target) -> Object:
         with source.open("wb") as stream:
             module.write_bytecode(stream)
         _run("mlir-translate", "--mlir-to-llvmir", source, "-o", plain)
-        _run("opt", "-O2", *target.llvm_flags, plain, "-o", optimized)
+        _run("opt", "-O2", *target.llvm_flags, *_NO_NEW_CALLS, plain, "-o", optimized)
         _, remarks = _run(
             "llc",
             "-O2",
@@ -56,8 +64,7 @@ def make_object(module: ir.Operation, target: Target) -> Object:
             result,
         )
         if target.is_bare_metal:
-            # The C library there lacks this note, and the linker warns of the mixture.
-            _run("llvm-objcopy", "--remove-section=.note.GNU-stack", result)
+            _run("llvm-objcopy", *_FOR_GCC_WITHOUT_A_SYSTEM, result)
         sections = dict.fromkeys(_SECTIONS, 0)
         for name, size in re.findall(
             r"(?m)^(\S+) +(\d+) +\d+$", _run("llvm-size", "-A", result)[0]
@@ -65,6 +72,8 @@ def make_object(module: ir.Operation, target: Target) -> Object:
             if kind := next((k for k, names in _SECTIONS.items() if re.match(names, name)), None):
                 sections[kind] += int(size)
         undefined = _run("llvm-nm", "--undefined-only", "--format=just-symbols", result)[0].split()
+        if "apple" in target.triple:
+            undefined = [name.removeprefix("_") for name in undefined]
         frames = {name: int(size) for size, name in _FRAME.findall(remarks)}
         return Object(result.read_bytes(), sections, frames, undefined)
 

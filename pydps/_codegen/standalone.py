@@ -5,16 +5,15 @@ from dataclasses import replace
 
 from mlir import ir
 
-from pydps._codegen.exact_math import spell_out_extremes
 from pydps._codegen.interface import Export, as_identifier
 from pydps._codegen.kernels.outline import PANEL_ALIGNMENT
 from pydps._codegen.lowering import lower_to_llvm
+from pydps._codegen.runtime import round_bf16_inline, spell_out_extremes
 from pydps._codegen.symbols import is_definition, references_in, rename_symbols, symbols_in
 from pydps._codegen.tuning import Tuning
 from pydps._convention import RESULT_DIMS, WORKSPACE_SIZE, Parameter, Signature
 from pydps._graphs import post_order
 from pydps._mlir.building import Builder, replace_op
-from pydps._mlir.elements import DataLayout
 from pydps._mlir.layouts import plain_type
 from pydps._mlir.ops import attributes_of, body, nested_ops, ops_in, uses_of
 from pydps._mlir.templates import render
@@ -67,8 +66,9 @@ def lower_with_entries(
     parsed = ir.Module.parse(entries)
     for op in filter(is_definition, ops_in(parsed.body)):
         op.clone(ir.InsertionPoint(body(module)))
-    lower_to_llvm(module, DataLayout.at(module).bits.get("index", 64))
+    lower_to_llvm(module, index_bits=64)
     tuning.after_lowering(module)
+    round_bf16_inline(module, tuning.prefix)
     if not tuning.machine.vector_bytes:
         spell_out_extremes(module, tuning.prefix)
     _leave_out_the_host(module)

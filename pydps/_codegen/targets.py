@@ -71,7 +71,8 @@ class Target(NamedTuple):
         flags = [f"-mtriple={self.triple}", f"-mcpu={'native' if self.is_host else self.cpu}"]
         flags += [f"-mattr={','.join(self.features)}"] if self.features else []
         if self.float_abi:
-            flags.append(f"-float-abi={'hard' if self.float_abi == 'hard' else 'soft'}")
+            # GNU's flavour calls `memcpy` by that name.
+            flags += [f"-float-abi={'hard' if self.float_abi == 'hard' else 'soft'}", "-meabi=gnu"]
         return flags
 
     @property
@@ -88,8 +89,6 @@ def host() -> Target:
 
 def _cortex_m(name: str, float_abi: str | None) -> Target:
     core = CORTEX_M[name]
-    if core.fpu is None and float_abi not in (None, "soft"):
-        raise Error(f"error: a {name} has no FPU, so its float ABI is soft")
     abi = float_abi or ("soft" if core.fpu is None else "hard")
     fpu = f" -mfpu={core.fpu}" if core.fpu and abi != "soft" else ""
     return Target(
@@ -108,11 +107,13 @@ def _with_triple(triple: str, cpu: str | None, float_abi: str | None) -> Target:
                 f"error: only 32-bit Arm has a choice of float ABI, and {triple} is not that"
             )
         return Target(triple, cpu or "", _EXACT_X86 if re.match(r"i[3-6]86", triple) else ())
+    if cpu is None:
+        raise Error(f"error: {triple} needs --cpu, which says what FPU there is")
     abi = float_abi or ("hard" if triple.endswith("hf") else "soft")
     features = (*_EXACT_ARM, *(_WITHOUT_FPU if abi == "soft" else ()))
-    flags = f"{f'-mcpu={cpu} ' if cpu else ''}{'-mthumb ' if triple.startswith('thumb') else ''}"
+    flags = f"-mcpu={cpu} {'-mthumb ' if triple.startswith('thumb') else ''}"
     triple = re.sub(r"eabi(hf)?$", "eabihf" if abi == "hard" else "eabi", triple)
-    return Target(triple, cpu or "", features, abi, f"{flags}-mfloat-abi={abi}")
+    return Target(triple, cpu, features, abi, f"{flags}-mfloat-abi={abi}")
 
 
 @cache
@@ -126,6 +127,8 @@ def machine_of(target: Target) -> Machine:
         what = f"{target.triple} with the CPU {target.cpu}" if target.cpu else target.triple
         message = f"error: LLVM cannot compile for {what}: {reason}\nnote: a target is {known}"
         raise Error(printable(message.replace(" (ignoring processor)", "")))
+    if target.float_abi not in (None, "soft") and b"__aeabi_fadd" in done.stdout:
+        raise Error(f"error: a {target.cpu} has no FPU, so its float ABI is soft")
     # Given an empty module, opt prints the target's data layout.
     empty = run_program([find_program("opt"), "-S", *target.llvm_flags]).stdout.decode()
     layout = re.findall('target datalayout = "(.*)"', empty)[0]

@@ -14,15 +14,26 @@ from pydps._mlir.diagnostics import printable
 from pydps._mlir.ops import is_dense
 
 _DTYPES = {
-    "f32": "float32", "f64": "float64", "i8": "int8", "i16": "int16", "i32": "int32", "i64": "int64"
-}  # fmt: skip
+    **{f"f{width}": f"float{width}" for width in (16, 32, 64)},
+    **{f"i{width}": f"int{width}" for width in (8, 16, 32, 64)},
+}
 # A resource's bytes follow four that give their alignment.
 _RESOURCE = re.compile(r'"0x[0-9A-F]{8}([0-9A-F]*)"\s*}\s*}\s*#-}')
 _MANY_ELEMENTS = 1024
 
 
+class MissingDataError(Error):
+    """A resource has been left out of the input."""
+
+
 def has_plain_elements(value: ir.Attribute | None) -> bool:
-    return value is not None and is_dense(value) and str(value.type.element_type) in _DTYPES
+    return value is not None and is_dense(value) and _dtype_of(value) is not None
+
+
+def _dtype_of(value: ir.Attribute) -> str | None:
+    """NumPy has no `bf16`, but the bits of a resource will do."""
+    element, is_resource = str(value.type.element_type), not isinstance(value, ir.DenseElementsAttr)
+    return "int16" if element == "bf16" and is_resource else _DTYPES.get(element)
 
 
 def elements_of(global_: ir.Operation, key: str) -> np.ndarray[Any, Any]:
@@ -34,9 +45,9 @@ def elements_of(global_: ir.Operation, key: str) -> np.ndarray[Any, Any]:
     alone = ir.Module.create()
     global_.clone(ir.InsertionPoint(alone.body))
     found = _RESOURCE.search(alone.operation.get_asm(assume_verified=True))
-    dtype = np.dtype(_DTYPES[str(value.type.element_type)])
+    dtype = np.dtype(_dtype_of(value))
     if found is None or len(found[1]) != 2 * dtype.itemsize * prod(value.type.shape):
-        raise Error(printable(f"error: the data of {value} is left out, or has another size"))
+        raise MissingDataError(printable(f"the data of {value} is left out, or has another size"))
     return np.frombuffer(bytes.fromhex(found[1]), dtype)
 
 

@@ -51,9 +51,9 @@ def _quoted(text: str) -> str:
 def _describe(model: StoredModel | None, export: Export, buffer: Buffer) -> str:
     sizes = ("?" if size == DYNAMIC else str(size) for size in buffer.type.shape)
     parts = ["x".join([*sizes, str(buffer.type.element_type)]), f"aligned to {buffer.alignment}"]
-    if buffer.label:
-        parts.append(f"named {_quoted(buffer.label)}")
     stored = _stored(model, export, buffer)
+    if label := stored.name if stored else buffer.label:
+        parts.append(f"named {_quoted(label)}")
     if stored and len(stored.scales) == len(stored.zero_points) == 1:
         parts.append(f"scale {np.float32(stored.scales[0])!s}, zero point {stored.zero_points[0]}")
     if not buffer.is_out_param:

@@ -2,15 +2,18 @@
 
 import re
 import sys
+from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydps._errors import Error
+from pydps._frontends.quantize import mend_quantization
 from pydps._mlir.diagnostics import printable
 from pydps._mlir.programs import run_program
 
 _IDENTIFIER = b"TFL3"
+_QUANTIZE, _FLOAT32 = 114, 0
 # The converter leaves in its output the operators that it does not know.
 _LEFT_OVER = re.compile(rb'"(tfl?\.\w+)"\(|tosa\.custom .*operator_name = ("[^"]*")')
 
@@ -18,6 +21,7 @@ _LEFT_OVER = re.compile(rb'"(tfl?\.\w+)"\(|tosa\.custom .*operator_name = ("[^"]
 class StoredTensor(NamedTuple):
     """What the file says of an input or an output, and TOSA does not."""
 
+    name: str
     shape: tuple[int, ...]
     is_dynamic: bool
     scales: tuple[float, ...]
@@ -52,11 +56,21 @@ def convert(name: str, content: bytes) -> tuple[bytes, StoredModel]:
         raise _error(name, _unsupported(names))
     import tflite
 
-    graph = tflite.Model.GetRootAs(content).Subgraphs(0)
+    model = tflite.Model.GetRootAs(content)
+    graph, scales = model.Subgraphs(0), set(_quantizing_scales(model))
+    tosa = mend_quantization(done.stdout, scales) if scales else done.stdout
     inputs = (graph.Inputs(number) for number in range(graph.InputsLength()))
     outputs = (graph.Outputs(number) for number in range(graph.OutputsLength()))
     ends = (tuple(_stored(graph.Tensors(n)) for n in numbers) for numbers in (inputs, outputs))
-    return done.stdout, StoredModel(function[1].decode(errors="replace"), *ends)
+    return tosa, StoredModel(function[1].decode(errors="replace"), *ends)
+
+
+def _quantizing_scales(model: Any) -> Iterator[float]:
+    for graph in map(model.Subgraphs, range(model.SubgraphsLength())):
+        for operator in map(graph.Operators, range(graph.OperatorsLength())):
+            is_quantize = model.OperatorCodes(operator.OpcodeIndex()).BuiltinCode() == _QUANTIZE
+            if is_quantize and graph.Tensors(operator.Inputs(0)).Type() == _FLOAT32:
+                yield from _stored(graph.Tensors(operator.Outputs(0))).scales
 
 
 def _stored(tensor: Any) -> StoredTensor:
@@ -66,6 +80,7 @@ def _stored(tensor: Any) -> StoredTensor:
 
     quantization = tensor.Quantization()
     return StoredTensor(
+        (tensor.Name() or b"").decode(errors="replace"),
         vector(tensor, "Shape"),
         -1 in vector(tensor, "ShapeSignature"),
         vector(quantization, "Scale"),

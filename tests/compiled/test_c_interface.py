@@ -111,6 +111,17 @@ def test_a_donated_argument_is_not_const_and_one_scalar_is_returned(compiled):
     assert_same_results(STEP, CFunction(result), inputs_for(STEP))
 
 
+def test_the_header_asks_for_the_alignment_that_the_program_claims(compiled):
+    header = compiled("""
+func.func @main(%a: memref<16xf32>, %b: memref<16xf32>) {
+  %c0 = arith.constant 0 : index
+  %lanes = vector.load %a[%c0] {alignment = 64} : memref<16xf32>, vector<16xf32>
+  vector.store %lanes, %b[%c0] : memref<16xf32>, vector<16xf32>
+  return
+}""").header.read_text()
+    assert re.findall(r"16xf32, aligned to (\d+)", header) == ["64", "4"]
+
+
 def test_a_schedule_keeps_the_workspace_that_pydps_opt_gives(compiled):
     options = {"minimize_memory": True, "donate": "0"}
     result, report = compiled(layers(), **options), pydps.optimize(layers(), **options).report

@@ -58,6 +58,22 @@ def test_exact_functions_need_only_what_newlib_has(compiled):
         assert results == [expected.tobytes()]
 
 
+@pytest.mark.parametrize(
+    ("steps", "element", "result"),
+    [
+        ("%z = arith.divf %x, %y : bf16", "bf16", "bf16"),
+        ("%z = arith.divf %x, %y : f16", "f16", "f16"),
+        ("%z = arith.fptosi %x : f64 to i64", "f64", "i64"),
+    ],
+)
+def test_the_compilers_runtime_has_what_is_needed(steps, element, result, compiled):
+    program = elementwise(steps, element, result, size=64)
+    inputs = [each * each.dtype.type(100) for each in inputs_for(program)]
+    built = compiled(program, target="cortex-m0plus")
+    results, (expected,) = run_beside_the_reference(program, built, "cortex-m0plus", inputs)
+    assert results == [expected.tobytes()]
+
+
 def test_the_stack_bound_allows_for_libm(compiled):
     program = elementwise("%s = math.sin %x : f64\n%z = math.powf %y, %s : f64", "f64", size=2)
     inputs = [np.array([1e200, 0.5]), np.array([1.5, 2.5])]

@@ -87,8 +87,26 @@ ON_BUFFERS = {
         "outs(%a1 : memref<16x16xf32>)",
         *["16x16xf32"] * 2,
     ),
+    "half floats": structured("matmul", "9x20xf16", "20x19xf16", "9x19xf32"),
+    "a call of libm in a sum": in_place(
+        f"""linalg.generic {{{TRANSPOSED}, iterator_types = ["parallel", "parallel", "reduction"]}}
+            ins(%a0, %a1 : memref<9x20xf32>, memref<19x20xf32>) outs(%a2 : memref<9x19xf32>) {{
+        ^bb0(%x: f32, %y: f32, %sum: f32):
+          %left = math.tanh %x : f32
+          %term = math.powf %sum, %y : f32
+          %new = arith.subf %left, %term : f32
+          %size = math.absf %new : f32
+          linalg.yield %size : f32
+        }}""",
+        "9x20xf32",
+        "19x20xf32",
+        "9x19xf32",
+    ),
     "windows that overlap": shifted(1, 4),
     "windows that do not": shifted(1, 15),
+    "a narrow index": "module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32>} {"
+    + structured("add", *["9xi32"] * 3)
+    + "}",
     "a copy of indices": in_place(
         f"%v = memref.transpose %a0 (i, j) -> (j, i) : memref<3x5xindex> to {TURNED}\n"
         f"memref.copy %v, %a1 : {TURNED} to memref<5x3xindex>",
@@ -99,6 +117,10 @@ ON_BUFFERS = {
 ON_TENSORS = {
     "powers that LLVM knows": elementwise(
         "%c = arith.constant -1.0 : f32\n%z = math.powf %x, %c : f32", size=65536
+    ),
+    "bf16": elementwise(
+        "%q = arith.divf %x, %y : bf16\n%e = math.exp %q : bf16\n%z = arith.addf %e, %x : bf16",
+        "bf16",
     ),
     "bits": elementwise("%z = arith.cmpf olt, %x, %y : f32", result="i1"),
 }
@@ -138,3 +160,64 @@ def test_a_licence_to_contract_is_not_used(compiled):
     x, y = inputs_for(program)
     for function in (CFunction(compiled(program)), pydps.jit(pydps.optimize(program))):
         assert difference([x * y + x], outcome(function, [x, y])[0]) is None
+
+
+def product_with(weights, rows):
+    return f"""
+func.func @main(%x: tensor<1x64xf32>) -> tensor<1x{rows}xf32> {{
+  %w = arith.constant {weights}
+  %zero = arith.constant dense<0.0> : tensor<1x{rows}xf32>
+  %y = linalg.matmul {TRANSPOSED} ins(%x, %w : tensor<1x64xf32>, tensor<{rows}x64xf32>)
+      outs(%zero : tensor<1x{rows}xf32>) -> tensor<1x{rows}xf32>
+  return %y : tensor<1x{rows}xf32>
+}}"""
+
+
+@pytest.mark.parametrize("kind", ["listed", "resource", "splat"])
+def test_weights_are_stored_once(kind, compiled):
+    data = np.random.default_rng(0).normal(size=129 * 64).astype(np.float32).tobytes()
+    program = {
+        "listed": product_with(constant((129, 64)), 129),
+        "resource": product_with("dense_resource<w> : tensor<129x64xf32>", 129)
+        + f'{{-# dialect_resources: {{ builtin: {{ w: "0x04000000{data.hex()}" }} }} #-}}',
+        "splat": product_with("dense<0.3> : tensor<129x64xf32>", 129),
+    }[kind]
+    result = compiled(program)
+    assert result.weight_bytes < (0 if kind == "splat" else len(data)) + 256
+    assert_same_results(program, CFunction(result), inputs_for(program))
+
+
+def test_fusion_repeats_no_activation_inside_a_product(compiled):
+    program = """
+func.func @main(%x: tensor<8x8xf32>, %w: tensor<8x8xf32>, %y: tensor<8xf32>) -> tensor<8xf32> {
+  %active = math.erf %x : tensor<8x8xf32>
+  %sums = linalg.generic {iterator_types = ["parallel", "reduction", "reduction"],
+      indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>,
+                       affine_map<(m, n, k) -> (m)>]}
+      ins(%active, %w : tensor<8x8xf32>, tensor<8x8xf32>) outs(%y : tensor<8xf32>) {
+  ^bb0(%a: f32, %b: f32, %sum: f32):
+    %term = arith.mulf %a, %b : f32
+    %new = arith.addf %sum, %term : f32
+    linalg.yield %new : f32
+  } -> tensor<8xf32>
+  return %sums : tensor<8xf32>
+}"""
+    assert (
+        pydps.optimize(program, fuse_elementwise=True, workspace=True).report.after.workspace_bytes
+        == 0
+    )
+    assert compiled(program).report.after.workspace_bytes == 8 * 8 * 4
+
+
+def test_a_softmax_is_spelled_out(compiled):
+    function = CFunction(
+        compiled("""
+func.func @main(%x: tensor<4x9xf32>) -> tensor<4x9xf32> {
+  %empty = tensor.empty() : tensor<4x9xf32>
+  %y = linalg.softmax dimension(1) ins(%x : tensor<4x9xf32>) outs(%empty : tensor<4x9xf32>)
+      -> tensor<4x9xf32>
+  return %y : tensor<4x9xf32>
+}""")
+    )
+    x = np.random.default_rng(0).normal(size=(4, 9)).astype(np.float32)
+    assert np.allclose(function(x)[0], np.exp(x) / np.exp(x).sum(1, keepdims=True), rtol=1e-5)

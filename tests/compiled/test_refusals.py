@@ -24,6 +24,23 @@ PROGRAMS = {
     "@send has no body": """
         func.func private @send(i32)
         func.func @f(%n: i32) { func.call @send(%n) : (i32) -> ()  return }""",
+    "@log has no body": """
+        func.func private @log(memref<4xf32>)
+        func.func @f(%a: memref<4xf32>) { func.call @log(%a) : (memref<4xf32>) -> ()  return }""",
+    "cannot be compiled for this target": 'func.func @f(%a: memref<4xf32, "sram">) { return }',
+    "an unranked copy": """
+        func.func @f(%a: memref<4xf32>, %b: memref<4xf32>) {
+          %any = memref.cast %a : memref<4xf32> to memref<*xf32>
+          memref.copy %any, %b : memref<*xf32> to memref<4xf32>
+          return
+        }""",
+    "relies on an index of less than 64 bits": """
+        module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32>} {
+          func.func @f(%bytes: memref<16xi8>, %at: index) {
+            %indices = memref.view %bytes[%at][] : memref<16xi8> to memref<4xindex>
+            return
+          }
+        }""",
     "'vector.print' cannot run": "func.func @f(%n: i32) { vector.print %n : i32  return }",
     "contiguous elements": "func.func @f(%a: memref<4xf32, strided<[2]>>) { return }",
     "which C cannot pass": "func.func @f(%a: i128) { return }",
@@ -63,6 +80,7 @@ def test_a_program_that_cannot_stand_alone(message, compiled, tmp_path):
         ({"cpu": "-o/tmp/x"}, "not the name of a cpu"),
         ({"target": "cortex-m0plus", "float_abi": "hard"}, "has no FPU"),
         ({"target": "aarch64-linux-gnu", "float_abi": "soft"}, "only 32-bit Arm"),
+        ({"target": "thumbv7em-none-eabihf"}, "needs --cpu"),
         ({"name": "../net"}, "name takes a C identifier"),
         ({"emit": "tensor"}, "takes no emit"),
     ],
@@ -83,7 +101,11 @@ def test_the_command_writes_both_files_or_neither(tmp_path):
     assert (tmp_path / "net.o").read_text() == "old"
 
     (tmp_path / "net.h").rmdir()
-    done = subprocess.run(command, input=STEP, capture_output=True, text=True, check=True)
+    (tmp_path / "o").symlink_to(tmp_path)
+    command[command.index(tmp_path)] = "o"  # It is a value, and not the flag with one dash less.
+    done = subprocess.run(
+        command, input=STEP, capture_output=True, text=True, check=True, cwd=tmp_path
+    )
     rows = [line.split() for line in done.stdout.splitlines()]
     assert rows[1:4] == [["inputs", "64"], ["outputs", "32"], ["workspace", "0"]]
     assert [row[0] for row in rows[4:]] == ["stack", "total", "Flash,", "code", "weights", "total"]

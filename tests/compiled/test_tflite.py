@@ -2,6 +2,7 @@
 
 import sys
 
+import numpy as np
 import pytest
 
 import pydps
@@ -11,7 +12,9 @@ from benchmarks.tflite import micro_results
 
 pytest.importorskip("tosa_converter_for_tflite")
 pytest.importorskip("tflite_micro")
-from .tflite_models import Model, classifier
+from tflite_micro.python.tflite_micro.runtime import Interpreter
+
+from .tflite_models import Model, classifier, quantizer
 
 
 @pytest.fixture
@@ -43,6 +46,18 @@ def test_the_board_is_bit_exact_within_a_budget(model, compiled):
 def test_a_shape_overrides_the_stored_one_and_the_checker_takes_the_file(model):
     assert "@main(%arg0: memref<3x13x11x3xi8>" in pydps.optimize(model, shape="0=3x13x11x3").ir
     assert pydps.check(model, workspace=True).verdict == "same"
+
+
+@pytest.mark.parametrize(("scale", "zero_point"), [(0.02, -128), (1.0, 0)])
+def test_floats_are_quantized_with_saturation_and_ties_away_from_zero(
+    scale, zero_point, compiled, tmp_path
+):
+    file = quantizer(scale, zero_point).write(tmp_path / "quantize.tflite")
+    given = (np.arange(-256, 256, dtype=np.float32) * np.float32(1.5 * scale))[None]
+    peer = Interpreter.from_file(str(file))
+    peer.set_input(given, 0)
+    peer.invoke()
+    assert np.array_equal(CFunction(compiled(file))(given)[0], peer.get_output(0))
 
 
 def test_a_file_that_cannot_be_converted(model, tmp_path):

@@ -19,15 +19,15 @@ class Model:
 
     def __init__(self, shape, input_name="image"):
         self._random = np.random.default_rng(0)
-        self._tensors, self._operators, self._codes = [], [], []
+        self.tensors, self._operators, self._codes = [], [], []
         self._buffers = [schema.BufferT()]
         self._last = self._activation(shape, INPUT_SCALE, INPUT_ZERO_POINT, input_name)
 
     def _tensor(self, shape, dtype, scale, zero_point, **fields):
         ranges = _table(schema.QuantizationParametersT, scale=[scale], zeroPoint=[zero_point])
         fields |= {"shape": list(shape), "type": _TYPES[np.dtype(dtype)], "quantization": ranges}
-        self._tensors.append(_table(schema.TensorT, **fields))
-        return len(self._tensors) - 1
+        self.tensors.append(_table(schema.TensorT, **fields))
+        return len(self.tensors) - 1
 
     def _activation(self, shape, scale, zero_point, name=None):
         name = name or f"layer{len(self._operators)}"
@@ -43,9 +43,9 @@ class Model:
         inputs = [self._last]
         if weights:
             # This keeps the layers' values in range, and not all alike.
-            unit = scale / self._tensors[self._last].quantization.scale[0] / 128
+            unit = scale / self.tensors[self._last].quantization.scale[0] / 128
             unit /= (np.prod(weights) / shape[-1]) ** 0.5
-            bias_unit = unit * self._tensors[self._last].quantization.scale[0]
+            bias_unit = unit * self.tensors[self._last].quantization.scale[0]
             inputs += [
                 self._constant(weights, np.int8, unit),
                 self._constant(shape[-1:], np.int32, bias_unit),
@@ -62,7 +62,7 @@ class Model:
         return self
 
     def write(self, path):
-        parts = {"tensors": self._tensors, "operators": self._operators}
+        parts = {"tensors": self.tensors, "operators": self._operators}
         graph = _table(schema.SubGraphT, inputs=[0], outputs=[self._last], name="main", **parts)
         parts = {"operatorCodes": self._codes, "buffers": self._buffers}
         builder = flatbuffers.Builder()
@@ -87,3 +87,11 @@ def classifier(batch=1, **keywords):
     )
     model.layer("FULLY_CONNECTED", [batch, 6], [6, 840], "FullyConnectedOptions", scale=0.125)
     return model.layer("SOFTMAX", [batch, 6], None, "SoftmaxOptions", scale=1 / 256, beta=1.0)
+
+
+def quantizer(scale, zero_point):
+    model = Model([1, 512]).layer("QUANTIZE", [1, 512], scale=scale)
+    floats, integers = model.tensors
+    floats.type, floats.quantization = schema.TensorType.FLOAT32, None
+    integers.quantization.zeroPoint = [zero_point]
+    return model

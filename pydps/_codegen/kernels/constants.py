@@ -1,6 +1,7 @@
 """Lays a constant out anew, in the order in which a kernel reads it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,15 @@ class Constants:
             and has_plain_elements(op.attributes.get("initial_value"))
         }
         self._packed: dict[object, tuple[str, ir.Type]] = {}
+
+    def with_splats_shrunk(self, nest: Nest, builder: Builder) -> Nest:
+        """One element stands for a constant whose elements are all equal."""
+        for number, operand in enumerate(nest.operands[: nest.input_count]):
+            value = operand.constant[0].attributes["initial_value"] if operand.constant else None
+            if getattr(value, "is_splat", False):
+                still = replace(operand, strides=(0,) * len(nest.extents))
+                nest = self.pack(nest.with_operand(number, still), number, (), builder)
+        return nest
 
     def pack(self, nest: Nest, number: int, order: Sequence[int], builder: Builder) -> Nest:
         operand = nest.operands[number]

@@ -16,7 +16,7 @@ from pydps._codegen.machines import Machine
 from pydps._codegen.symbols import rename_symbols, symbols_in
 from pydps._mlir.building import Builder
 from pydps._mlir.layouts import Static, encoded
-from pydps._mlir.ops import body
+from pydps._mlir.ops import body, nested_ops, ops_in
 from pydps._mlir.templates import render
 from pydps._mlir.transform import run_sequence
 
@@ -65,6 +65,8 @@ class Library:
         self._module, self._prefix = module, prefix
         self._index_bits = 8 * machine.pointer_bytes
         self._names: dict[Kernel, str] = {}
+        # Where each is first called, so that an error in a kernel names a line of the input.
+        self._locations: dict[str, ir.Location] = {}
 
     def call(self, nest: Nest, schedule: Schedule, builder: Builder) -> None:
         """A kernel takes the operands' addresses, the scalars, and then what only the run knows."""
@@ -82,9 +84,11 @@ class Library:
         if kernel not in self._names:
             self._names[kernel] = f"{self._prefix}kernel{len(self._names)}"
             self._declare(self._names[kernel], [each.type for each in arguments])
-        builder.op(
+        call = builder.op(
             "func.call", arguments, [], {"callee": ir.FlatSymbolRefAttr.get(self._names[kernel])}
         )
+
+        self._locations.setdefault(self._names[kernel], call.location)
 
     def _declare(self, name: str, inputs: list[ir.Type]) -> None:
         attributes = {
@@ -100,6 +104,10 @@ class Library:
         kernels = {name: kernel for kernel, name in self._names.items()}
         variables = {"kernels": kernels, "word": f"i{self._index_bits}"}
         module = ir.Module.parse(render("transform_scripts/compile/kernels.mlir.j2", **variables))
+        for function in ops_in(module.body):
+            location = self._locations[function.attributes["sym_name"].value.removesuffix("_loops")]
+            for op in nested_ops(function):
+                op.location = location
         if kernels:
             script = render("transform_scripts/compile/schedule_kernels.mlir.j2", **variables)
             run_sequence(ir.Module.parse(script), "schedule_kernels", module.operation)

@@ -11,7 +11,7 @@ from pydps._codegen.kernels.library import Library, Schedule
 from pydps._codegen.kernels.nests import Nest, Operand, copy_body, dense_strides
 from pydps._codegen.kernels.numbers import Formula, base_address, value_of
 from pydps._codegen.kernels.read_nests import Surroundings, read_nest
-from pydps._codegen.kernels.register_tiles import Side, best_tile, panel_loops
+from pydps._codegen.kernels.register_tiles import Side, Tile, best_tile, panel_loops
 from pydps._codegen.machines import Machine
 from pydps._mlir.building import Builder, integer
 from pydps._mlir.elements import DataLayout
@@ -41,7 +41,8 @@ class Outliner:
         for op in candidates:
             if (reading := read_nest(op, around)) is None:
                 continue
-            nest, builder = reading.nest.merged(), Builder.before(op)
+            builder = Builder.before(op)
+            nest = self._constants.with_splats_shrunk(reading.nest, builder).merged()
             if not reading.doubts:
                 self._run(nest, builder)
                 op.erase()
@@ -52,15 +53,20 @@ class Outliner:
             apart.op("scf.yield")
             op.move_before(overlapping.op("scf.yield"))
 
-    def _run(self, nest: Nest, builder: Builder, may_leave_rest: bool = True) -> None:
+    def _run(self, nest: Nest, builder: Builder, main: Tile | None = None) -> None:
+        """`main` is the tile of a nest whose rest this one is."""
         tile = best_tile(
-            nest, self._machine, may_use_panel=self._may_use_panels, may_leave_rest=may_leave_rest
+            nest, self._machine, may_use_panel=self._may_use_panels, may_leave_rest=main is None
         )
+        # The rest needs its own part of a packed constant, or the whole original would stay.
+        for number in set(main.packed if main else ()) - set(tile.packed):
+            nest = self._constants.pack(nest, number, nest.loops, builder)
+            tile = tile._replace(panel=None) if tile.panel == number else tile
         if tile.lanes is None:
             self._run_tiles(nest, [], tile.unrolled, [], builder)
             return
         if rest := nest.rest(*tile.lanes):
-            self._run(rest, builder, may_leave_rest=False)
+            self._run(rest, builder, tile)
         across, lanes = tile.lanes[0], len(nest.extents)
         nest = nest.tiled(*tile.lanes)
         for number in tile.packed:

@@ -102,7 +102,7 @@ def _indices(op: ir.Operation) -> Sequence[Indices] | None:
 def _is_readable(value: ir.Value) -> bool:
     type_ = value.type
     if not isinstance(type_, ir.ShapedType):
-        return True
+        return not is_buffer(type_)
     layout, element = Layout.of(type_), type_.element_type
     if isinstance(element, ir.FloatType | ir.IntegerType):
         is_known = element.width >= 8 or getattr(element, "is_signless", False)

@@ -24,10 +24,14 @@ _CALLS = (
     *(f"math.{name}" for name in ("cos", "erf", "exp", "log", "powf", "sin", "tanh")),
 )
 # In additions. Of the ops outside `arith`, only these get lanes.
-_COSTS = {"arith.divf": 16, "math.absf": 1, "math.rsqrt": 32, "math.sqrt": 16} | dict.fromkeys(
-    _CALLS, 160
-)
-_LANE_TYPES = ("f32", "f64", "i1", "i8", "i16", "i32", "i64")
+_COSTS = {
+    "arith.divf": 16,
+    "math.absf": 1,
+    "math.fma": 1,
+    "math.rsqrt": 32,
+    "math.sqrt": 16,
+} | dict.fromkeys(_CALLS, 160)
+_LANE_TYPES = ("bf16", "f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64")
 # What a dynamic extent is taken to be.
 _NOMINAL_EXTENT = 32
 _MOST_PANEL_BYTES = 512 << 10

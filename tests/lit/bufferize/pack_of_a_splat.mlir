@@ -1,4 +1,5 @@
-// RUN: pydps check %s --dim 2
+// RUN: pydps-opt %s -o %t
+// RUN: pydps check %s %t --dim 2
 // RUN: pydps check %s --dim 2 --fuse-elementwise
 // RUN: pydps check %s --dim 2 --minimize-memory
 // RUN: pydps check %s --shape 1=2x2
