@@ -14,7 +14,7 @@ import numpy as np
 import pydps
 from benchmarks import iree
 from benchmarks.c_function import CFunction
-from benchmarks.common import ALL_FLAGS, CORPUS, HERE, best_times, markdown, per_network
+from benchmarks.common import ALL_FLAGS, CORPUS, HERE, SCHEDULED, best_times, markdown, per_network
 from pydps._check.inputs import Inputs
 from pydps._check.loading import Entry
 
@@ -71,7 +71,7 @@ def beside_micro(files: Sequence[Path]) -> str:
         shape = peer.get_input_details(0)["shape"]
         given = np.random.default_rng(0).integers(-128, 128, shape, np.int8)
         peer.set_input(given, 0)
-        calls = [compiled_call(file, [given], **flags) for flags in ({}, {"minimize_memory": True})]
+        calls = [compiled_call(file, [given], **flags) for flags in ({}, SCHEDULED)]
         rows.append(best_times([*calls, peer.invoke], _ROUNDS))
     head = [
         "Run time, µs",

@@ -76,7 +76,7 @@ def on_a_board(files: Sequence[Path], target: str = "cortex-m7") -> str:
     if not firmware.is_installed() or find_spec("tflite_micro") is None:
         return f"The board is left out: {firmware.MISSING}, and `pip install '.[peers]'`."
     rows = []
-    for file, flags in product(files, ({}, {"minimize_memory": True, "donate": "0"})):
+    for file, flags in product(files, ({}, {**SCHEDULED, "donate": "0"})):
         with tempfile.TemporaryDirectory() as folder:
             compiled = pydps.compile(file, folder, target=target, **flags)
             cases = [micro_results(file, seed) for seed in range(_INPUTS)]

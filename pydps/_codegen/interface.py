@@ -134,7 +134,9 @@ def export_of(
 
     def number(name: str, parameter: Parameter, label: str) -> Number:
         if is_buffer(parameter.type):
-            raise refuse(name, parameter.type, "and cannot become an out-param; see --explain")
+            raise refuse(
+                name, parameter.type, "and cannot become an out-param; see pydps-opt --explain"
+            )
         if (passed := scalar_of(parameter.type, word)) is None:
             raise refuse(name, parameter.type, "which C cannot pass")
         return Number(name, parameter.type, passed, _tagged_name(parameter) or label)

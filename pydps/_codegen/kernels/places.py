@@ -16,6 +16,8 @@ _RESHAPES = ("memref.cast", "memref.collapse_shape", "memref.expand_shape", "mem
 _PARTS = (*_RESHAPES, "memref.subview")
 # A type's offset counts from the same byte before and after each of these.
 _SAME_BASE = (*_PARTS, "memref.assume_alignment", "memref.reinterpret_cast")
+# What a root is. One that is its own overlaps no other whose kind is known.
+_KINDS = {"memref.alloc": "own", "memref.alloca": "own", "memref.get_global": "global"}
 
 
 class Place(NamedTuple):
@@ -95,6 +97,3 @@ def _kind(root: ir.Value, exclusive: frozenset[ir.Value]) -> str:
 
 def _is_entry(block: ir.Block) -> bool:
     return bool(block == block.region.blocks[0])
-
-
-_KINDS = {"memref.alloc": "own", "memref.alloca": "own", "memref.get_global": "global"}

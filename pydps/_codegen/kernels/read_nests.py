@@ -57,14 +57,14 @@ def read_nest(op: ir.Operation, around: Surroundings) -> Reading | None:
         return None
     extents = _extents(list(views.values()))
     arguments = [] if is_copy else list(body(op).arguments)
+    used = [n for n in views if n >= first_output or is_copy or is_used(arguments[n])]
     # An input that is an output, element for element, is read through that output.
     stand_ins = {
-        number: next((each for each in outputs if view.is_same(each, extents)), view)
-        for number, view in views.items()
-        if number >= first_output or is_copy or is_used(arguments[number])
+        n: next((each for each in outputs if views[n].is_same(each, extents)), views[n])
+        for n in used
     }
-    kept = [view for number, view in stand_ins.items() if view is views[number]]
-    if not kept or (is_copy and len(kept) < 2) or kept[len(kept) - len(outputs) :] != outputs:
+    kept = [views[n] for n in used if stand_ins[n] is views[n]]
+    if len(kept) < (2 if is_copy else 1) or not all(each in kept for each in outputs):
         return None
     elements = [view.value.type.element_type for view in kept]
     sources = {
@@ -80,15 +80,22 @@ def read_nest(op: ir.Operation, around: Surroundings) -> Reading | None:
         all(((loop, 1),) in view.indices for view in outputs) for loop in range(len(extents))
     )
     operands = tuple(view.operand(extents) for view in kept)
-    places = [place_of(view.value, around.data_layout) for view in kept]
-    doubts = [
+    return Reading(
+        Nest(extents, is_parallel, operands, scalars, inside), _doubts(kept, outputs, around)
+    )
+
+
+def _doubts(
+    views: Sequence[_View], outputs: Sequence[_View], around: Surroundings
+) -> list[tuple[int, int]]:
+    places = [place_of(view.value, around.data_layout) for view in views]
+    return [
         (first, second)
-        for first, second in combinations(range(len(kept)), 2)
-        if kept[second] in outputs
-        and kept[first].constant is None
+        for first, second in combinations(range(len(views)), 2)
+        if views[second] in outputs
+        and views[first].constant is None
         and not are_apart(places[first], places[second], around.exclusive)
     ]
-    return Reading(Nest(extents, is_parallel, operands, scalars, inside), doubts)
 
 
 def _indices(op: ir.Operation) -> Sequence[Indices] | None:
@@ -137,10 +144,8 @@ class _View:
     def __init__(
         self, value: ir.Value, indices: Indices, builder: Builder, around: Surroundings
     ) -> None:
-        layout, element_bytes = (
-            Layout.of(value.type),
-            around.data_layout.size(value.type.element_type),
-        )
+        layout = Layout.of(value.type)
+        element_bytes = around.data_layout.size(value.type.element_type)
         assert layout and element_bytes
         self.value, self.indices, self.layout = value, indices, layout
         self._element_bytes, self._builder, self._around = element_bytes, builder, around
