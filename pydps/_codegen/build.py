@@ -82,9 +82,7 @@ def build(
     progress("compile with LLVM")
     made, calls = make_object(module, target), call_graph(symbols_in(module))
     footprints = {
-        each.symbol: footprint_of(
-            each, panel_bytes[each.symbol], made, calls, machine.pointer_bytes
-        )
+        each.symbol: footprint_of(each, panel_bytes[each.symbol], made, calls, machine)
         for each in exports
     }
     for symbol, each in footprints.items():

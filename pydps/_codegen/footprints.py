@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pydps._codegen.interface import Buffer, Export
 from pydps._codegen.limits import LIBM
+from pydps._codegen.machines import Machine
 from pydps._codegen.objects import Object
 from pydps._graphs import post_order
 
@@ -32,16 +33,18 @@ def footprint_of(
     panel_bytes: int,
     made: Object,
     calls: Mapping[str, set[str]],
-    pointer_bytes: int,
+    machine: Machine,
 ) -> Footprint:
     def total(buffers: list[Buffer], more: int = 0) -> int | None:
         sizes = [each.bytes for each in buffers]
         return None if None in sizes else more + sum(size or 0 for size in sizes)
 
+    # A frame leaves out the return address, and what aligning the stack for vectors may skip.
+    unreported = machine.pointer_bytes + machine.vector_bytes
     # An inlined function has no frame, and its callees count as its caller's.
     depths: dict[str, int] = {}
     for name in post_order([export.name], calls.__getitem__):
-        frame = made.frames[name] + pointer_bytes if name in made.frames else 0
+        frame = made.frames[name] + unreported if name in made.frames else 0
         depths[name] = frame + max((depths[callee] for callee in calls[name]), default=0)
     needs_libm = not LIBM.isdisjoint(made.undefined)
     library = _LIBM_STACK if needs_libm else _RUNTIME_STACK if made.undefined else 0

@@ -59,6 +59,8 @@ def make_object(module: ir.Operation, target: Target) -> Object:
             "-data-sections",
             f"-relocation-model={'static' if target.is_bare_metal else 'pic'}",
             "-pass-remarks-analysis=prologepilog",
+            # Arguments that it pushed would count in no frame.
+            *(["-no-x86-call-frame-opt"] if re.match("x86|i.86", target.triple) else []),
             optimized,
             "-o",
             result,
