@@ -1,5 +1,7 @@
 """Runs some of the passes alone: `python tests/passes.py FILE --pass NAME [pydps-opt's flags]`."""
 
+from dataclasses import replace
+
 import click
 
 from pydps._cli.flags import rewrite_flags
@@ -26,11 +28,12 @@ def after_pass(each, program, options):
 @click.argument("file", type=click.File())
 @click.option("--pass", "names", type=click.Choice(list(PASSES)), multiple=True, required=True)
 @click.option("--emit")
+@click.option("--for-speed", is_flag=True, help="As `pydps compile` does.")
 @rewrite_flags
-def main(file, names, **flags):
-    text = file.read()
+def main(file, names, for_speed, **flags):
+    text, options = file.read(), replace(Options.from_keywords(flags), for_speed=for_speed)
     for name in names:
-        text, _ = after_pass(PASSES[name], text, Options.from_keywords(flags))
+        text, _ = after_pass(PASSES[name], text, options)
     click.echo(text)
 
 

@@ -16,8 +16,8 @@ from pydps._codegen.footprints import Footprint, footprint_of
 from pydps._codegen.interface import Complain, Demands, Export, export_of
 from pydps._codegen.limits import LIBM, address_space, call_graph, refuse_what_cannot_stand_alone
 from pydps._codegen.objects import Object, make_object
+from pydps._codegen.references import symbols_in
 from pydps._codegen.standalone import drop_unreachable, lower_with_entries, roots_of
-from pydps._codegen.symbols import symbols_in
 from pydps._codegen.targets import Target, machine_of
 from pydps._codegen.tuning import Tuning
 from pydps._codegen.weights import MissingDataError, spell_weights_as_bytes

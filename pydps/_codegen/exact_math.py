@@ -2,7 +2,7 @@
 
 from mlir import ir
 
-from pydps._codegen.symbols import symbols_in
+from pydps._codegen.references import symbols_in
 from pydps._mlir.building import Builder, integer, replace_op
 from pydps._mlir.ops import body, nested_ops
 

@@ -6,7 +6,7 @@ from math import prod
 from mlir import ir
 
 from pydps._codegen.interface import Complain
-from pydps._codegen.symbols import is_definition, references_in
+from pydps._codegen.references import is_definition, references_in
 from pydps._graphs import components
 from pydps._mlir.elements import DataLayout
 from pydps._mlir.ops import DYNAMIC, is_buffer, is_tensor, nested_ops

@@ -7,9 +7,9 @@ from mlir import ir
 
 from pydps._codegen.interface import Export, as_identifier
 from pydps._codegen.kernels.outline import PANEL_ALIGNMENT
-from pydps._codegen.lowering import lower_to_llvm
+from pydps._codegen.references import is_definition, references_in, rename_symbols, symbols_in
 from pydps._codegen.runtime import round_bf16_inline, spell_out_extremes
-from pydps._codegen.symbols import is_definition, references_in, rename_symbols, symbols_in
+from pydps._codegen.to_llvm import lower_to_llvm
 from pydps._codegen.tuning import Tuning
 from pydps._convention import RESULT_DIMS, WORKSPACE_SIZE, Parameter, Signature
 from pydps._graphs import post_order

@@ -7,7 +7,7 @@ from mlir import ir
 from pydps._codegen.exact_math import drop_fast_math, leave_math_to_libm
 from pydps._codegen.kernels.outline import Outliner
 from pydps._codegen.machines import Machine
-from pydps._codegen.symbols import is_definition, references_in, symbols_in
+from pydps._codegen.references import is_definition, references_in, symbols_in
 from pydps._convention import Signature
 from pydps._mlir.ops import body
 

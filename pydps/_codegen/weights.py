@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from mlir import ir
 
-from pydps._codegen.symbols import symbols_in
+from pydps._codegen.references import symbols_in
 from pydps._errors import Error
 from pydps._mlir.building import integer
 from pydps._mlir.diagnostics import printable

@@ -6,10 +6,10 @@ from math import prod
 from mlir import ir
 
 from pydps._codegen.kernels.constants import Constants
-from pydps._codegen.kernels.guards import check_apart
-from pydps._codegen.kernels.library import Library, Schedule
+from pydps._codegen.kernels.kernel_module import Library, Schedule
 from pydps._codegen.kernels.nests import Nest, Operand, copy_body, dense_strides
 from pydps._codegen.kernels.numbers import Formula, base_address, value_of
+from pydps._codegen.kernels.overlap_checks import check_apart
 from pydps._codegen.kernels.read_nests import Surroundings, read_nest
 from pydps._codegen.kernels.register_tiles import Side, Tile, best_tile, panel_loops
 from pydps._codegen.machines import Machine

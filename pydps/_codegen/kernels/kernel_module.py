@@ -11,9 +11,9 @@ from mlir import ir
 
 from pydps._codegen.kernels.nests import Body, Nest
 from pydps._codegen.kernels.numbers import Number, known, value_of
-from pydps._codegen.lowering import lower_to_llvm
 from pydps._codegen.machines import Machine
-from pydps._codegen.symbols import rename_symbols, symbols_in
+from pydps._codegen.references import rename_symbols, symbols_in
+from pydps._codegen.to_llvm import lower_to_llvm
 from pydps._mlir.building import Builder
 from pydps._mlir.layouts import Static, encoded
 from pydps._mlir.ops import body, nested_ops, ops_in
