@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LONG_LIT := :: (cases|schedule|stock)/
 
 .PHONY: demo test test-long lint fuzz benchmark clean
 
@@ -9,11 +10,11 @@ demo: $(VENV)/installed
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -rs -n auto -m 'not long'
-	$(BIN)/lit -sv tests/lit --filter-out ':: stock/'
+	$(BIN)/lit -sv tests/lit --filter-out '$(LONG_LIT)'
 
 test-long: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto -m long
-	$(BIN)/lit -sv tests/lit/stock
+	$(BIN)/lit -sv tests/lit --filter '$(LONG_LIT)'
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
