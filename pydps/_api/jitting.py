@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from pydps._check.compiled import Program
 from pydps._check.jitted import JitFunction
 from pydps._check.loading import Entry
 from pydps._codegen.targets import host, machine_of
@@ -17,14 +16,8 @@ def jit(
     `module` is what `pydps.optimize` returned, MLIR text, a path or an `ir.Module`. `entry` may be
     left out if one function is public. `args_may_alias` lets inputs that are written overlap.
     """
-    loaded = Entry(module, entry)
-    return JitFunction(loaded, tuned_program(loaded, opt_level, args_may_alias), args_may_alias)
-
-
-def tuned_program(entry: Entry, opt_level: int, args_may_alias: bool = False) -> Program:
-    """Level 0 gives the plain loops that the checker runs."""
-    if not opt_level:
-        return entry.compile(opt_level)
-    machine = machine_of(host())
-    tuning = Tuning(machine, "__pydps_", args_may_alias=args_may_alias, may_use_panels=True)
-    return entry.compile(opt_level, tuning=tuning)
+    loaded, tuning = Entry(module, entry), None
+    if opt_level:  # Level 0 gives the plain loops that the checker runs.
+        machine = machine_of(host())
+        tuning = Tuning(machine, "__pydps_", args_may_alias=args_may_alias, may_use_panels=True)
+    return JitFunction(loaded, loaded.compile(opt_level, tuning=tuning), args_may_alias)

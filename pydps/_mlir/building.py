@@ -124,22 +124,24 @@ class Builder:
 
     def fill(self, value: ir.Value, target: ir.Value) -> ir.Operation:
         """A `linalg.fill` of a tensor or a buffer."""
-        results = [target.type] if is_tensor(target.type) else []
-        segments = {"operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 1])}
-        fill = self.op("linalg.fill", [value, target], results, segments, regions=1)
-        inside, (element, _) = Builder.in_new_block(fill.regions[0], [value.type] * 2)
-        inside.op("linalg.yield", [element])
-        return fill
+        return self._passing_on("linalg.fill", value, target, value.type)
 
     def copy(self, source: ir.Value, target: ir.Value) -> ir.Operation:
         return self.op("memref.copy", [source, target])
 
     def copy_by_loops(self, source: ir.Value, target: ir.Value) -> ir.Operation:
+        return self._passing_on("linalg.copy", source, target, source.type.element_type)
+
+    def _passing_on(
+        self, name: str, source: ir.Value, target: ir.Value, element: ir.Type
+    ) -> ir.Operation:
+        """A named linalg op whose body yields its input."""
+        results = [target.type] if is_tensor(target.type) else []
         segments = {"operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 1])}
-        copy = self.op("linalg.copy", [source, target], [], segments, regions=1)
-        inside, (element, _) = Builder.in_new_block(copy.regions[0], [source.type.element_type] * 2)
-        inside.op("linalg.yield", [element])
-        return copy
+        op = self.op(name, [source, target], results, segments, regions=1)
+        inside, (given, _) = Builder.in_new_block(op.regions[0], [element] * 2)
+        inside.op("linalg.yield", [given])
+        return op
 
     def dealloc(self, buffer: ir.Value) -> ir.Operation:
         return self.op("memref.dealloc", [buffer])

@@ -9,9 +9,9 @@ from mlir import ir
 
 from pydps._codegen.kernels.nests import Nest, Operand, dense_strides
 from pydps._codegen.kernels.numbers import base_address
+from pydps._codegen.references import symbols_in
 from pydps._codegen.weights import elements_of, has_plain_elements
 from pydps._mlir.building import Builder, integer
-from pydps._mlir.ops import body, ops_in
 
 _ALIGNMENT = 64
 
@@ -20,10 +20,10 @@ class Constants:
     """The constant globals of a module, and the packed twins that it adds."""
 
     def __init__(self, module: ir.Operation, prefix: str) -> None:
-        self._module, self._prefix = module, prefix
+        self._prefix = prefix
         self.by_name = {
-            op.attributes["sym_name"].value: op
-            for op in ops_in(body(module))
+            name: op
+            for name, op in symbols_in(module).items()
             if op.name == "memref.global"
             and "constant" in op.attributes
             and has_plain_elements(op.attributes.get("initial_value"))
