@@ -237,3 +237,22 @@ def test_check_works_after_a_context_with_threads_has_become_garbage():
         assert run_in_child(lambda _: gc.collect(), print, timeout=20) is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda program, _: pydps.optimize(program, minimize_memory=True),
+        lambda program, _: pydps.jit(pydps.optimize(program)),
+        pydps.compile,
+    ],
+    ids=["schedule", "jit", "compile"],
+)
+def test_no_context_outlives_a_call(use, tmp_path):
+    """A context holds all the weights of its program."""
+    counts = []
+    for _ in range(2):
+        use(ROOT / "benchmarks" / "corpus" / "mlp.mlir", tmp_path)
+        gc.collect()
+        counts.append(ir.Context._get_live_count())
+    assert counts[0] == counts[1]

@@ -78,7 +78,7 @@ def compile(
     defaults to the stem of the file, and `target` to this machine. Raises `pydps.Error`.
     """
     tell = progress or (lambda stage: None)
-    chosen, machine = _for_an_object(options), Target.named(target, cpu, float_abi)
+    chosen, chosen_target = _for_an_object(options), Target.named(target, cpu, float_abi)
     if name is not None and not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", str(name)):
         raise Error(printable(f"error: name takes a C identifier, not {name!r}"))
     source = read_source(getattr(program, "ir", program))
@@ -99,8 +99,8 @@ def compile(
         progress=tell,
     )
     with module.context, ir.Location.unknown():
-        built = build(module.operation, name, machine, chosen, source, tell)
-        header = render_header(built, name, machine, source, chosen.args_may_alias)
+        built = build(module.operation, name, chosen_target, chosen, source, tell)
+        header = render_header(built, name, chosen_target, source, chosen.args_may_alias)
     _write_all(dict(zip(paths, (built.object.content, header.encode()), strict=True)))
     sections = built.object.sections
     return Compiled(
@@ -118,7 +118,8 @@ def _for_an_object(keywords: Mapping[str, Any]) -> Options:
     options = Options.from_keywords(keywords)
     if options.emit != "memref" or ALLOC_TO_ARG not in options.patterns:
         raise Error(f"error: compile takes no emit, and needs the pattern {ALLOC_TO_ARG}")
-    options = replace(options, workspace=True, require=tuple({"no-alloc", *options.require}))
+    required = tuple(sorted({"no-alloc", *options.require}))
+    options = replace(options, workspace=True, require=required)
     # With a schedule, the workspace is the one that `pydps-opt` gives for the same flags.
     return (
         options

@@ -8,8 +8,9 @@ from pydps._check.editing import create
 from pydps._check.heap import MALLOC_ALIGNMENT, Kind
 from pydps._check.hooks import address_of, call_hook, element_bytes, pointer_of
 from pydps._check.races import BUFFER_OPERANDS
-from pydps._check.symbols import has_body, nested_ops
+from pydps._check.symbols import nested_ops
 from pydps._mlir.building import after, replace_op
+from pydps._mlir.ops import has_body
 
 # The block whose arguments are all that one round of a loop hands to the next.
 _LOOPS = ("scf.for", "scf.parallel", "scf.while")

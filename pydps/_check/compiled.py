@@ -25,7 +25,7 @@ from pydps._check.heap import Heap
 from pydps._check.hooks import declare_hooks
 from pydps._check.lowering import lower_to_llvm, lower_to_loops, name_unlowered_op
 from pydps._check.races import Races
-from pydps._check.symbols import copy_scope, has_body, nested_ops, symbol_of
+from pydps._check.symbols import copy_scope, nested_ops, symbol_of
 from pydps._check.tasks import inline_tasks
 from pydps._check.tensors import bufferize, uses_tensors
 from pydps._check.transfers import Transfers
@@ -33,7 +33,7 @@ from pydps._check.value_types import Array, ValueType, read_type
 from pydps._check.vector_casts import see_through_vector_casts
 from pydps._check.verdicts import CannotRun
 from pydps._errors import Error
-from pydps._mlir.ops import body, ops_in
+from pydps._mlir.ops import body, has_body, ops_in
 from pydps._mlir.programs import package_directories
 
 C_LIBRARY = ctypes.CDLL(None)

@@ -7,7 +7,7 @@ from mlir import ir
 
 from pydps._errors import Error
 from pydps._mlir import ops
-from pydps._mlir.ops import as_dict, body, ops_in
+from pydps._mlir.ops import as_dict, body, has_body, ops_in
 
 RESULT_DIMS = "_result_dims"
 WORKSPACE_SIZE = "_workspace_size"
@@ -42,10 +42,6 @@ class Function:
 
 def symbol_of(op: ir.Operation) -> str:
     return str(op.attributes["sym_name"].value) if "sym_name" in op.attributes else ""
-
-
-def has_body(function: ir.Operation) -> bool:
-    return len(function.regions[0].blocks) > 0
 
 
 def nested_ops(root: ir.Operation) -> list[tuple[str, ir.Operation]]:

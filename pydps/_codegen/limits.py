@@ -6,10 +6,10 @@ from math import prod
 from mlir import ir
 
 from pydps._codegen.interface import Complain
-from pydps._codegen.references import is_definition, references_in
+from pydps._codegen.references import references_in
 from pydps._graphs import components
 from pydps._mlir.elements import DataLayout
-from pydps._mlir.ops import DYNAMIC, is_buffer, is_tensor, nested_ops
+from pydps._mlir.ops import DYNAMIC, has_body, is_buffer, is_tensor, nested_ops
 
 _LIBM_STEMS = (
     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 "
@@ -29,11 +29,7 @@ def refuse_what_cannot_stand_alone(
     for name, symbol in symbols.items():
         if symbol.name == "memref.global" and "initial_value" not in symbol.attributes:
             raise complain(symbol, f"the global @{name} is not defined, and an object stands alone")
-        if (
-            symbol.name.endswith(".func")
-            and not is_definition(symbol)
-            and not _is_libm(name, symbol)
-        ):
+        if symbol.name.endswith(".func") and not has_body(symbol) and not _is_libm(name, symbol):
             raise complain(symbol, f"@{name} has no body, and an object may call only libm")
         data_layout = DataLayout.at(symbol)
         for op in nested_ops(symbol):

@@ -21,10 +21,6 @@ def symbols_in(module: ir.Operation) -> dict[str, ir.Operation]:
     return {op.attributes["sym_name"].value: op for op in named}
 
 
-def is_definition(function: ir.Operation) -> bool:
-    return len(function.regions[0].blocks) > 0
-
-
 def references_in(root: ir.Operation) -> Iterator[tuple[ir.Operation, str]]:
     """Each op that names a symbol, and that name."""
     for op in nested_ops(root):

@@ -7,7 +7,7 @@ from mlir import ir
 
 from pydps._codegen.interface import Export, as_identifier
 from pydps._codegen.kernels.outline import PANEL_ALIGNMENT
-from pydps._codegen.references import is_definition, references_in, rename_symbols, symbols_in
+from pydps._codegen.references import references_in, rename_symbols, symbols_in
 from pydps._codegen.runtime import round_bf16_inline, spell_out_extremes
 from pydps._codegen.to_llvm import lower_to_llvm
 from pydps._codegen.tuning import Tuning
@@ -15,7 +15,7 @@ from pydps._convention import RESULT_DIMS, WORKSPACE_SIZE, Parameter, Signature
 from pydps._graphs import post_order
 from pydps._mlir.building import Builder, replace_op
 from pydps._mlir.layouts import plain_type
-from pydps._mlir.ops import attributes_of, body, nested_ops, ops_in, uses_of
+from pydps._mlir.ops import attributes_of, body, has_body, nested_ops, ops_in, uses_of
 from pydps._mlir.templates import render
 
 _KEPT_ATTRIBUTES = ("function_type", "sym_name")
@@ -64,7 +64,7 @@ def lower_with_entries(
         },
     )
     parsed = ir.Module.parse(entries)
-    for op in filter(is_definition, ops_in(parsed.body)):
+    for op in filter(has_body, ops_in(parsed.body)):
         op.clone(ir.InsertionPoint(body(module)))
     lower_to_llvm(module, index_bits=64)
     tuning.after_lowering(module)
@@ -77,15 +77,13 @@ def lower_with_entries(
 
 def _hide_symbols(module: ir.Operation, prefix: str) -> dict[str, str]:
     """Rename what the module defines, since its `main` or its `exp` would clash with C's."""
-    defined = (
-        n for n, op in symbols_in(module).items() if "func" not in op.name or is_definition(op)
-    )
+    defined = (n for n, op in symbols_in(module).items() if "func" not in op.name or has_body(op))
     names = {name: f"{prefix}{n}.{as_identifier(name)[:40]}" for n, name in enumerate(defined)}
     rename_symbols(module, names)
     for op in symbols_in(module).values():
         if op.name == "memref.global":
             op.attributes["sym_visibility"] = ir.StringAttr.get("private")
-        elif op.name == "llvm.mlir.global" or (op.name == "llvm.func" and is_definition(op)):
+        elif op.name == "llvm.mlir.global" or (op.name == "llvm.func" and has_body(op)):
             op.attributes["linkage"] = ir.Attribute.parse("#llvm.linkage<internal>")
     return names
 
@@ -128,7 +126,7 @@ def _leave_out_the_host(module: ir.Operation) -> None:
     for op in symbols_in(module).values():
         if op.name == "llvm.func":
             op.attributes["no_unwind"] = ir.UnitAttr.get()
-        if op.name == "llvm.func" and is_definition(op):
+        if op.name == "llvm.func" and has_body(op):
             # A red zone would be stack that no frame counts.
             others = op.attributes.get("passthrough") or ()
             op.attributes["passthrough"] = ir.ArrayAttr.get(

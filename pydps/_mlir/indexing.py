@@ -1,12 +1,16 @@
 """Reads the indexing maps of a structured op as sums of loops."""
 
-from functools import cache
+from typing import cast
 
 from mlir import ir
 from mlir._mlir_libs._mlirDialectsLinalg import get_indexing_maps
 
 # A sum of loops, each with its factor.
 Index = tuple[tuple[int, int], ...]
+Indices = tuple[tuple[Index, ...], ...]
+
+# By the text of the maps. An attribute would keep its context alive, and all the weights in it.
+_KNOWN: dict[str, Indices | None] = {}
 
 
 def indexing_maps(op: ir.Operation) -> ir.ArrayAttr | None:
@@ -14,11 +18,12 @@ def indexing_maps(op: ir.Operation) -> ir.ArrayAttr | None:
     return op.attributes["indexing_maps"] if op.name == "linalg.generic" else get_indexing_maps(op)
 
 
-@cache
-def indices_of(maps: ir.ArrayAttr) -> tuple[tuple[Index, ...], ...] | None:
+def indices_of(maps: ir.ArrayAttr) -> Indices | None:
     """Each index of each operand, if all are sums of loops with positive factors, or else 0."""
-    found = tuple(tuple(map(_terms, entry.value.results)) for entry in maps)
-    return None if any(None in indices for indices in found) else found  # type: ignore[return-value]
+    if (text := str(maps)) not in _KNOWN:
+        found = tuple(tuple(map(_terms, entry.value.results)) for entry in maps)
+        _KNOWN[text] = None if any(None in indices for indices in found) else cast(Indices, found)
+    return _KNOWN[text]
 
 
 def _terms(expr: ir.AffineExpr) -> Index | None:

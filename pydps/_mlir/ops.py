@@ -46,6 +46,10 @@ def ops_in(block: ir.Block) -> list[ir.Operation]:
     return found[1:]
 
 
+def has_body(function: ir.Operation) -> bool:
+    return len(function.regions[0].blocks) > 0
+
+
 def blocks_of(op: ir.Operation) -> list[ir.Block]:
     return [block for region in op.regions for block in region.blocks]
 

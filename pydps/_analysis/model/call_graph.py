@@ -18,6 +18,7 @@ from pydps._mlir.ops import (
     argument_number,
     blocks_of,
     body,
+    has_body,
     modules_in,
     nested_ops,
     ops_in,
@@ -59,7 +60,7 @@ class Function:
 
     @property
     def has_body(self) -> bool:
-        return len(self.op.regions[0].blocks) > 0
+        return has_body(self.op)
 
     @property
     def has_fixed_signature(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,10 @@ class Constants:
             and has_plain_elements(op.attributes.get("initial_value"))
         }
         self._packed: dict[object, tuple[str, ir.Type]] = {}
+        # The parts of one op are packed one after another, and a resource is slow to decode.
+        self._elements = lru_cache(maxsize=1)(
+            lambda name: elements_of(self.by_name[name], "initial_value")
+        )
 
     def with_splats_shrunk(self, nest: Nest, builder: Builder) -> Nest:
         """One element stands for a constant whose elements are all equal."""
@@ -56,7 +61,7 @@ class Constants:
         return nest.with_operand(number, packed)
 
     def _add(self, source: ir.Operation, start: int, walk: Sequence[Any]) -> tuple[str, ir.Type]:
-        elements = elements_of(source, "initial_value")
+        elements = self._elements(source.attributes["sym_name"].value)
         positions = sum(np.ix_(*(np.arange(extent) * stride for extent, stride in walk)), start)
         packed = elements[np.ravel(positions)]
         element = source.attributes["type"].value.element_type

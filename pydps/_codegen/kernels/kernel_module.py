@@ -60,7 +60,9 @@ class Kernel(NamedTuple):
     lane_count: int
 
 
-class Library:
+class KernelModule:
+    """Collects a kernel for each call that it writes, and builds them all at the end."""
+
     def __init__(self, module: ir.Operation, machine: Machine, prefix: str) -> None:
         self._module, self._prefix = module, prefix
         self._index_bits = 8 * machine.pointer_bytes
@@ -87,7 +89,6 @@ class Library:
         call = builder.op(
             "func.call", arguments, [], {"callee": ir.FlatSymbolRefAttr.get(self._names[kernel])}
         )
-
         self._locations.setdefault(self._names[kernel], call.location)
 
     def _declare(self, name: str, inputs: list[ir.Type]) -> None:

@@ -6,7 +6,7 @@ from math import prod
 from mlir import ir
 
 from pydps._codegen.kernels.constants import Constants
-from pydps._codegen.kernels.kernel_module import Library, Schedule
+from pydps._codegen.kernels.kernel_module import KernelModule, Schedule
 from pydps._codegen.kernels.nests import Nest, Operand, copy_body, dense_strides
 from pydps._codegen.kernels.numbers import Formula, base_address, value_of
 from pydps._codegen.kernels.overlap_checks import check_apart
@@ -29,7 +29,7 @@ class Outliner:
         self._machine, self._data_layout = machine, DataLayout.at(module)
         self._constants = Constants(module, prefix)
         self._may_use_panels = False
-        self.library = Library(module, machine, prefix)
+        self.kernels = KernelModule(module, machine, prefix)
 
     def outline(
         self, function: ir.Operation, exclusive: frozenset[ir.Value], *, may_use_panels: bool
@@ -100,7 +100,7 @@ class Outliner:
             nest, extents=extents, operands=operands, scalars=(), body=copy_body(element)
         )
         copy = replace(copy, is_parallel=(True,) * len(extents)).merged()
-        self.library.call(copy, Schedule([n for n in inner if n != lanes], (), [lanes]), inside)
+        self.kernels.call(copy, Schedule([n for n in inner if n != lanes], (), [lanes]), inside)
         self._run_tiles(nest.with_operand(number, panel), [], unrolled, [lanes], inside)
         builder.dealloc(buffer)
 
@@ -117,7 +117,7 @@ class Outliner:
         if not sides:
             others = [n for n in nest.parallel_loops if n not in (*outermost, *unrolled, *lanes)]
             schedule = Schedule([*outermost, *others, *nest.ordered_loops], unrolled, lanes)
-            self.library.call(nest, schedule, builder)
+            self.kernels.call(nest, schedule, builder)
             return
         (loop, size), later = sides[0], sides[1:]
         inner = (*unrolled, len(nest.extents))

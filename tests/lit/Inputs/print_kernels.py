@@ -16,4 +16,4 @@ for piece in read_file(file).split():
         tuning = Tuning(machine, "", args_may_alias=False, may_use_panels=not flags)
         tuning.before_lowering(module.operation)
         module.operation.verify()
-        print(module, tuning.library.scheduled(), sep="")
+        print(module, tuning.kernels.scheduled(), sep="")
