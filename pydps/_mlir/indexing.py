@@ -7,10 +7,10 @@ from mlir._mlir_libs._mlirDialectsLinalg import get_indexing_maps
 
 # A sum of loops, each with its factor.
 Index = tuple[tuple[int, int], ...]
-Indices = tuple[tuple[Index, ...], ...]
+_Maps = tuple[tuple[Index, ...], ...]
 
 # By the text of the maps. An attribute would keep its context alive, and all the weights in it.
-_KNOWN: dict[str, Indices | None] = {}
+_KNOWN: dict[str, _Maps | None] = {}
 
 
 def indexing_maps(op: ir.Operation) -> ir.ArrayAttr | None:
@@ -18,11 +18,11 @@ def indexing_maps(op: ir.Operation) -> ir.ArrayAttr | None:
     return op.attributes["indexing_maps"] if op.name == "linalg.generic" else get_indexing_maps(op)
 
 
-def indices_of(maps: ir.ArrayAttr) -> Indices | None:
+def indices_of(maps: ir.ArrayAttr) -> _Maps | None:
     """Each index of each operand, if all are sums of loops with positive factors, or else 0."""
     if (text := str(maps)) not in _KNOWN:
         found = tuple(tuple(map(_terms, entry.value.results)) for entry in maps)
-        _KNOWN[text] = None if any(None in indices for indices in found) else cast(Indices, found)
+        _KNOWN[text] = None if any(None in indices for indices in found) else cast(_Maps, found)
     return _KNOWN[text]
 
 
