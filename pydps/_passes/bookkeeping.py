@@ -13,7 +13,7 @@ from pydps._analysis.ops.annotations import (
     SIZES,
     is_annotation,
 )
-from pydps._analysis.ops.marks import MARKS, is_marked
+from pydps._analysis.ops.marks import MARKS, TILE_LOOP, is_marked
 from pydps._analysis.ops.tensor_values import TO_BUFFER, TO_TENSOR
 from pydps._convention import Parameter, Signature
 from pydps._errors import InternalError
@@ -26,6 +26,9 @@ from pydps._passes.edits.signatures import write_signature
 from pydps._passes.run import Run
 
 _ONLY_PASSING_ON = {TO_BUFFER, TO_TENSOR, PLACEHOLDER, "func.return", *BRANCHES, *YIELDS}
+_ANNOTATED = {
+    *MAKERS_OF_BUFFERS, PLACEHOLDER, "builtin.module", "func.func", "memref.copy", "scf.for"
+}  # fmt: skip
 
 
 def drop_stale_marks(run: Run) -> bool:
@@ -86,11 +89,10 @@ def record_output(run: Run) -> bool:
 
 
 def drop_annotations(run: Run) -> bool:
-    bearers = {*MAKERS_OF_BUFFERS, PLACEHOLDER, "builtin.module", "func.func", "memref.copy"}
-    ops = [op for op in nested_ops(run.module) if op.name in bearers]
+    ops = [op for op in nested_ops(run.module) if op.name in _ANNOTATED]
     holders = list(filter(is_annotation, ops))
     sizes = [size for op in holders if SIZES in op.attributes for size in list(op.operands)[1:]]
-    _drop(ops, lambda name: name.startswith(PREFIX))
+    _drop(ops, lambda name: name == TILE_LOOP or name.startswith(PREFIX))
     for op in holders:
         op.erase()
     erase_unused(sizes, is_pure)

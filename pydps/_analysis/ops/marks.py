@@ -23,6 +23,8 @@ UNUSED = "pydps.unused"
 EARLY = "pydps.early"
 # On a `materialize_in_destination`, or on a concat with the numbers of some parts: do copy.
 KEEP_COPY = "pydps.keep_copy"
+# On an `scf.for`: the program had no such loop, so no transpose before it was made for its sake.
+TILE_LOOP = "pydps.tile_loop"
 
 PLACING = (TO_ARG, TO_TARGET, PLACE)
 MARKS = (*PLACING, DEAD, UNUSED)

@@ -13,6 +13,7 @@ from pydps._analysis.model.subsets import WHOLE, are_same, numbers_in
 from pydps._analysis.model.summaries import Overlap
 from pydps._analysis.ops.annotations import INTRODUCED, KEPT, STARTS_WRITE, annotation_on
 from pydps._analysis.ops.effects import FREE, READ, USE, WRITE
+from pydps._analysis.ops.marks import TILE_LOOP
 from pydps._analysis.placement.legality import judge
 from pydps._analysis.placement.merging import Placement, merge
 from pydps._analysis.placement.motion import Motion
@@ -63,8 +64,11 @@ def decide(model: Model, options: Options) -> Plan:
     early, late = _folds_by_turn(model) if options.fold_views else ([], [])
     for transfer in early:
         _fold(plan, transfer)
+    # A loop's tiles wait for the next round, which shows whether all of its output can move.
+    is_settled = not any(each.allocation.place.scope.repeats for each in plan.placements)
     if IN_PLACE in options.patterns:
-        _reuse_all(plan)
+        _reuse_all(plan, in_loops=is_settled)
+    late = late if is_settled else []  # The chain that they wait for may go through such a loop.
     for transfer in late:
         _fold(plan, transfer)
     for transfer in (*early, *late):
@@ -180,7 +184,8 @@ def _is_made_for_a_loop(model: Model, transfer: Transfer) -> bool:
         return False
     for read in (access for access in target.storage.accesses if access.effect & READ):
         around = (scope for scope in enclosing_scopes(read.node) if not scope.contains(target.node))
-        loops = [scope.construct for scope in around if scope.repeats]
+        repeating = (scope.construct for scope in around if scope.repeats)
+        loops = [n for n in repeating if not (n.node and TILE_LOOP in n.node.op.attributes)]
         moves = [any(varies_in(model, loop, n) for n in numbers_in(read.subset)) for loop in loops]
         # The tiles of one linalg op read no more than the whole op would.
         is_tile = any(moves) and read.node.op.name.startswith("linalg.")
@@ -211,15 +216,13 @@ def _fold_backward(plan: Plan, transfer: Transfer) -> None:
             _attempt(plan, proposal, FOLD_VIEWS)
 
 
-def _reuse_all(plan: Plan) -> None:
+def _reuse_all(plan: Plan, *, in_loops: bool) -> None:
     model = plan.context.model
-    # A loop's tiles wait for the next round, which shows whether all of its output can move.
-    is_settled = not any(each.allocation.place.scope.repeats for each in plan.placements)
     with tiles_in_step(model) as tiles:
         writing = (each for each in model.elementwise if each.output.effect != USE)
         turns = sorted(chain(writing, model.in_step, tiles), key=lambda e: e.output.node.position)
         for inputs, output in reversed(turns):
-            if is_settled or not output.node.scope.repeats:
+            if in_loops or not output.node.scope.repeats:
                 _reuse(plan, inputs, output)
 
 
