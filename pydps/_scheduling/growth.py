@@ -57,7 +57,9 @@ class Growth:
         self._owned: set[Node] = {self._root}
         self._costly: list[Node] = []
         self._extra_work, self._repeated = 0.0, 0
-        self.overlaps = self._is_futile = False
+        self.overlaps = self._is_futile = self._takes_only_skips = False
+        # The stops at which a skip was waiting for later producers to join first.
+        self.forks: list[Node] = []
         loops = list(self._root.all_loops)
         for number, (loop, size) in enumerate(tiling.sizes):
             loops[loop] = Span.tiles(number, size, self._root.extents[loop])
@@ -66,6 +68,13 @@ class Growth:
     def groups(self, most_work: float, most_stops: int) -> Iterator[Group]:
         """Ever larger groups, until they take too much extra work or span too many stops."""
         return (self._group() for _ in islice(self._stages(most_work), most_stops))
+
+    def groups_around(self, fork: Node, most_work: float) -> Iterator[Group]:
+        """The groups that end before `fork`, but go on to compute the skips again."""
+        for _ in self._stages(most_work):
+            if self._takes_only_skips:
+                yield self._group()
+            self._takes_only_skips |= fork in self.forks
 
     def largest(self, most_work: float) -> Group | None:
         """The group that no further producer can join, unless it takes too much extra work."""
@@ -87,8 +96,12 @@ class Growth:
         self._compute(Tile(root, root.result_of(self._loops)), windows, is_root=True)
         while (node := self._next_to_join()) is not None:
             if node in self._traits.stops:
+                skips = self._traits.skips
+                if node not in skips and not skips.isdisjoint(self._waiting):
+                    self.forks.append(node)
                 yield False
-            self._join(node)
+            if self._is_wanted(node):
+                self._join(node)
             if self._extra_work > most_work or self._repeated > _MOST_REPEATED or self._is_futile:
                 return
         yield True
@@ -96,7 +109,8 @@ class Growth:
     def _next_to_join(self) -> Node | None:
         while self._waiting:
             node = max(self._waiting, key=attrgetter("position"))
-            is_free = self._can_join(node) and node not in self._needed_whole
+            is_wanted = self._is_wanted(node) and node not in self._needed_whole
+            is_free = is_wanted and self._can_join(node)
             if is_free and all(
                 moves(w) and self._demands(node, w) is not None for w in self._tiles[node]
             ):
@@ -104,6 +118,9 @@ class Growth:
             self._waiting.remove(node)
             self._leave_outside(node)
         return None
+
+    def _is_wanted(self, node: Node) -> bool:
+        return not self._takes_only_skips or node in self._traits.skips
 
     def _can_join(self, node: Node) -> bool:
         is_movable = can_fuse(node) and node.epoch == self._root.epoch

@@ -32,7 +32,12 @@ def reordering(graph: Graph, *, may_copy: bool) -> Reordering:
             for each in run.freeing_ops(node, least_gain):
                 found.early.append(each)
                 found.copied.extend([each] if each in run.copied else [])
-    return found
+    # A view goes early only for a user's sake: a transpose may yet turn out to be a copy.
+    wanted: set[Node] = set()
+    for node in reversed(found.early):
+        if not node.is_view or node in run.copied or not wanted.isdisjoint(node.users):
+            wanted.add(node)
+    return found._replace(early=[node for node in found.early if node in wanted])
 
 
 class _Run:

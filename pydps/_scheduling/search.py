@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import heapq
+import sys
 from collections.abc import Mapping
 from functools import cached_property
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from pydps._scheduling.graph import Graph, Node
+from pydps._scheduling.graph import Graph, Node, Use
 from pydps._scheduling.groups import Group
 from pydps._scheduling.schedules import Schedule, Stage
 from pydps._scheduling.states import State, States, Step
@@ -48,12 +49,13 @@ class Search:
 
     @cached_property
     def as_it_is(self) -> Schedule:
-        stages, state = [], self._states.end
+        path, state = _Path(), self._states.end
         while state.position >= 0:
             step = self._states.alone(state)
-            stages.append(Stage(step.node, step.live, step.bytes))
-            state = step.before
-        return Schedule(tuple(reversed(stages)))
+            longer = self._follow(path, state, step, sys.maxsize, inf, inf)
+            assert longer is not None
+            path, state = longer, step.before
+        return _as_schedule(path)
 
     def within(self, limit: int) -> Schedule | None:
         if self.as_it_is.peak <= limit:
@@ -106,7 +108,10 @@ class Search:
         if not step.groups:
             cost = path.cost + self._group_cost * len(step.copied_parts)
             stage = Stage(step.node, step.live, step.bytes, copied_parts=step.copied_parts)
-            return _Path(cost, path.extra_work, stage, path) if cost < bar else None
+            later: _Path | None = path if cost < bar else None
+            for guest, host in step.hosted:
+                later = later and _with_host(later, guest, host, limit)
+            return later and _Path(cost, path.extra_work, stage, later)
         best = None
         for group in step.groups:
             cost = path.cost + group.cost + self._group_cost
@@ -150,6 +155,26 @@ class Search:
                 alike.setdefault(tuple(group.needs.items()), []).append(group)
             self._groups[node] = list(alike.values())
         return self._groups[node]
+
+
+def _with_host(path: _Path, guest: Node, host: Node, limit: int) -> _Path | None:
+    """`path`, if it still fits when all of `host` stays for as long as `guest` lies in it."""
+    changed, more = [], host.bytes - guest.bytes
+    while (stage := path.stage) and path.rest:
+        if guest not in stage.live:
+            needs = stage.group.needs if stage.group else stage.node.needs
+            if needs.get(guest) is not Use.UPDATE or stage.node not in stage.live:
+                break
+            guest = stage.node
+        if host not in stage.live:
+            stage = stage._replace(outer_bytes=stage.outer_bytes + more)
+        if stage.bytes > limit:
+            return None
+        changed.append(path._replace(stage=stage))
+        path = path.rest
+    for each in reversed(changed):
+        path = each._replace(rest=path)
+    return path
 
 
 def _as_schedule(path: _Path) -> Schedule:

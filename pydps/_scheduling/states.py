@@ -42,6 +42,8 @@ class Step(NamedTuple):
     # The inputs that end here in buffers of their own, if the result starts one.
     ending: Collection[Node] = ()
     copied_parts: tuple[Node, ...] = ()
+    # Tensors that are read later too, and now turn out to lie in a larger buffer, with that buffer.
+    hosted: Sequence[tuple[Node, Node]] = ()
 
 
 class States:
@@ -112,7 +114,13 @@ class States:
         size, _ = self._beside_scratch({each: each.bytes for each in live})
         is_new = bool(groups) and node in live and live.issuperset(needs)
         ending = [source for source in needs if is_new and source not in state.homes]
-        return Step(node, self._state(homes, node.position), live, size, groups, ending)
+        hosted = [
+            (source, homes[source])
+            for source in needs
+            if state.homes.get(source) is source and homes[source].bytes > source.bytes
+        ]
+        before = self._state(homes, node.position)
+        return Step(node, before, live, size, groups, ending, hosted=hosted)
 
     def _state(self, homes: dict[Node, Node], before: int) -> State:
         pinned = bisect_left(self._pinned, before)

@@ -1,13 +1,14 @@
 """The tilings that are worth trying on an op."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import combinations
+from math import prod
 
 from pydps._scheduling.graph import Node
 from pydps._scheduling.groups import Group, Tiling
 from pydps._scheduling.growth import Growth
-from pydps._scheduling.kinds import Structured
-from pydps._scheduling.traits import Traits
+from pydps._scheduling.kinds import Reshape, Structured
+from pydps._scheduling.traits import Traits, is_given
 
 # How many tiles a loop is cut into where tiles overlap, alone and together with a second loop.
 _STRIPS = (2, 3, 4, 6, 8, 12, 16, 24)
@@ -22,17 +23,24 @@ def groups_at(root: Node, traits: Traits, most_work: float, *, is_nested: bool) 
     if not isinstance(root, Structured) or not root.can_be_root or root.is_view:
         return
 
-    def grown(*sizes: tuple[int, int]) -> Iterator[Group]:
-        return Growth(Tiling(root, sizes), traits).groups(most_work, _MOST_STOPS)
+    def grown(*sizes: tuple[int, int]) -> Generator[Group, None, bool]:
+        """Says in the end whether any tiles overlap."""
+        growth = Growth(Tiling(root, sizes), traits)
+        yield from growth.groups(most_work, _MOST_STOPS)
+        for fork in growth.forks:
+            yield from Growth(Tiling(root, sizes), traits).groups_around(fork, most_work)
+        return growth.overlaps
 
     overlapping = []
     for loop in _loops_to_tile(root, root in traits.stops):
         if is_nested and loop in root.dynamic_loops:
             continue
-        growth = Growth(Tiling(root, ((loop, 1),)), traits)
-        yield from growth.groups(most_work, _MOST_STOPS)
-        if growth.overlaps and loop in root.result_loops and loop not in root.dynamic_loops:
+        overlaps = yield from grown((loop, 1))
+        if overlaps and loop in root.result_loops and loop not in root.dynamic_loops:
             overlapping.append(loop)
+        if loop in root.reductions:
+            for size in _flattened_rows(root, loop):
+                yield from grown((loop, size))
     # Strips along a second loop would be no better than those along the first.
     for loop in overlapping[:1]:
         for size in sorted(_sizes(root.extents[loop], _STRIPS) - {1}):
@@ -70,6 +78,19 @@ def _loops_to_tile(root: Structured, is_stop: bool) -> list[int]:
     parallel = [n for n in root.result_loops if n is not None and root.extents[n] > 1]
     outermost = [loop for loop in root.reductions[:1] if loop not in root.dynamic_loops]
     return [*(sorted(parallel) if is_stop else ()), *outermost]
+
+
+def _flattened_rows(root: Structured, loop: int) -> list[int]:
+    """If the loop runs through axes that a reshape has merged, no less than a row passes that."""
+    sizes = set()
+    for operand, indices in zip(root.operands, root.indices, strict=True):
+        while isinstance(operand, Reshape) and ((loop, 1),) in indices and not is_given(operand):
+            for group in operand.groups if operand.expanded is not operand else ():
+                shape = [operand.expanded.shape[axis] for axis in operand.long_axes(group)]
+                if len(shape) > 1 and prod(shape) == root.extents[loop]:
+                    sizes.add(prod(shape[1:]))
+            operand = operand.operands[0]
+    return sorted(sizes)
 
 
 def _size(extent: int, count: int) -> int:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
+from pydps._graphs import post_order
 from pydps._scheduling.graph import Given, Graph, Node
 from pydps._scheduling.kinds import Reshape, Structured
 from pydps._scheduling.windows import Window
 
 # A chain of more ops than this is not light, however cheap each is.
 _LIGHT_DEPTH = 12
+# A skip lives through this share of its graph's ops, and takes at most this share of the work.
+_SKIP_SHARE = 0.25
 
 
 class Traits(NamedTuple):
@@ -23,6 +27,8 @@ class Traits(NamedTuple):
     last: frozenset[Node]
     # Arguments and constants that are not donated, and their slices and reshapes.
     free: frozenset[Node]
+    # Tensors that are made early and used late, as in a U-Net, with all that they are made from.
+    skips: frozenset[Node]
     # `Node.demands`, remembered: groups with different roots ask for the same windows.
     demands: Callable[[Node, Window], Sequence[Window] | None]
 
@@ -45,6 +51,7 @@ class Traits(NamedTuple):
             frozenset((*filter(_is_stop, graph.nodes), *(node.storage for node in graph.results))),
             _last_nodes(graph),
             frozenset(free),
+            _skips(graph, light),
             cache(lambda node, window: node.demands(window)),
         )
 
@@ -89,3 +96,14 @@ def _last_nodes(graph: Graph) -> frozenset[Node]:
     }
     results = {node.storage for node in graph.results}
     return frozenset(n for n in graph.nodes if n in results or not (n in continued or n.is_pinned))
+
+
+def _skips(graph: Graph, light: Container[Node]) -> frozenset[Node]:
+    found: set[Node] = set()
+    ends = {storage: node.position for node in graph.nodes for storage in node.needs}
+    for node, end in ends.items():
+        if node not in light and end - node.position >= _SKIP_SHARE * len(graph.nodes):
+            sources = post_order([node], attrgetter("operands"))
+            if sum(each.work for each in sources) <= _SKIP_SHARE * graph.arithmetic:
+                found.update(sources)
+    return frozenset(found)

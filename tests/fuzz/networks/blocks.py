@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .elementwise import activation, combined
-from .layouts import cut, joined
+from .layouts import cut, joined, merged
 from .network import Network, Tensor
 from .sums import dense, feed_forward, normalization
 from .windows import sliding
@@ -21,6 +21,26 @@ def skip_connection(net: Network, x: Tensor) -> Tensor | None:
     if early is None or late is None:
         return None
     return activation(net, joined(net, [early, dense(net, late) or late], x.rank - 1))
+
+
+def long_skip(net: Network, x: Tensor) -> Tensor | None:
+    """As in a U-Net: what was made first is joined to the end of a long way round."""
+    early = late = (sliding if net.chance(50) else dense)(net, x)
+    for _ in range(2):
+        late = late and _heavy(net, late)
+    if early is None or late is None:
+        return None
+    is_joined = early.rank > 1 and early.shape[-1] and net.chance(50)
+    both = joined(net, [early, late], early.rank - 1) if is_joined else combined(net, late, early)
+    return (sliding(net, both) if net.chance(50) else None) or dense(net, both, 2) or both
+
+
+def classifier(net: Network, x: Tensor) -> Tensor | None:
+    """A dense layer on all the features of a sample."""
+    if x.rank < 3 or None in x.shape[1:]:
+        return None
+    features = activation(net, sliding(net, x) or x)
+    return dense(net, merged(net, features, 1, features.rank - 1), net.one_of([1, 2, 5]))
 
 
 def kept_row(net: Network, x: Tensor) -> Tensor | None:

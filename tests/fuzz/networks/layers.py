@@ -29,6 +29,8 @@ _USUAL: dict[Layer, int] = {
     sums.attention: 3,
     sums.training_step: 12,
     blocks.skip_connection: 2,
+    blocks.long_skip: 3,
+    blocks.classifier: 3,
     blocks.kept_row: 2,
     blocks.convolutions: 5,
     layouts.transpose: 4,
