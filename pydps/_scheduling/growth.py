@@ -8,13 +8,13 @@ from itertools import islice
 from math import prod
 from operator import attrgetter
 
-from pydps._graphs import post_order
+from pydps._scheduling.detours import detour_among
 from pydps._scheduling.graph import Node, Use, buffers_behind
-from pydps._scheduling.groups import Detour, Group, Tile, Tiling
+from pydps._scheduling.groups import Group, Tile, Tiling
 from pydps._scheduling.kinds import Pad, Structured
 from pydps._scheduling.overwriting import saving
 from pydps._scheduling.traits import Traits, can_fuse, is_given
-from pydps._scheduling.windows import Span, Window, holds, hull, moves, volume
+from pydps._scheduling.windows import Span, Window, hull, moves
 
 # What does not change in a loop is still computed in it, for up to this share of its user's work.
 _INVARIANT_SHARE = 0.05
@@ -147,7 +147,9 @@ class Growth:
         tiles = list(self._tiles[node].values())
         if len(tiles) < 2 or not isinstance(node, Structured | Pad):
             return tiles
-        wide = hull(list(self._tiles[node])) or self._around_detour(tiles)
+        wide = hull(list(self._tiles[node]))
+        if wide is None and (found := detour_among(tiles, self._computed[0], self._instances)):
+            found.narrow.detour, wide = found.detour, found.wide.window
         if wide is None or self._demands(node, wide) is None:
             return tiles
         source = self._tiles[node].setdefault(wide, Tile(node, wide))
@@ -155,27 +157,6 @@ class Growth:
             tile.rank, tile.operands, tile.is_cut = len(self._computed), [source], True
             self._computed.append(tile)
         return [source]
-
-    def _around_detour(self, tiles: list[Tile]) -> Window | None:
-        """The wider of two moving windows, if the other can be cut from it, which is then noted."""
-        narrow, wide, *others = sorted(tiles, key=lambda tile: volume(tile.window))
-        readers = narrow.users[0].node, wide.users[0].node
-        # The tiles of a pad lose its tag, so a pattern takes any pad for any other.
-        ours, theirs = (
-            {Pad if isinstance(user.node, Pad) else user.node for user in tile.users}
-            for tile in (narrow, wide)
-        )
-        is_told_apart = ours.isdisjoint(theirs) and all(
-            isinstance(each, Structured | Pad) and self._instances[each] == 1 for each in readers
-        )
-        if others or not is_told_apart or not holds(wide.window, narrow.window):
-            return None
-        order = post_order(self._computed[:1], attrgetter("operands"))
-        is_wide_first = order.index(wide) < order.index(narrow)
-        if not is_wide_first and min(map(order.index, narrow.users)) < order.index(wide):
-            return None
-        narrow.detour = Detour(*readers, is_wide_first)
-        return wide.window
 
     def _is_owned(self, node: Node) -> bool:
         return all(

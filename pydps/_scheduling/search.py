@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import heapq
-import sys
 from collections.abc import Mapping
 from functools import cached_property
 from math import inf
@@ -52,9 +51,9 @@ class Search:
         path, state = _Path(), self._states.end
         while state.position >= 0:
             step = self._states.alone(state)
-            longer = self._follow(path, state, step, sys.maxsize, inf, inf)
-            assert longer is not None
-            path, state = longer, step.before
+            for guest, host in step.hosted:
+                path, _ = _with_host(path, guest, host)
+            path, state = _after(path, step), step.before
         return _as_schedule(path)
 
     def within(self, limit: int) -> Schedule | None:
@@ -106,12 +105,7 @@ class Search:
     ) -> _Path | None:
         """`path` and then `step`, in the cheapest way that fits, if that costs less than `bar`."""
         if not step.groups:
-            cost = path.cost + self._group_cost * len(step.copied_parts)
-            stage = Stage(step.node, step.live, step.bytes, copied_parts=step.copied_parts)
-            later: _Path | None = path if cost < bar else None
-            for guest, host in step.hosted:
-                later = later and _with_host(later, guest, host, limit)
-            return later and _Path(cost, path.extra_work, stage, later)
+            return self._follow_alone(path, step, limit, bar)
         best = None
         for group in step.groups:
             cost = path.cost + group.cost + self._group_cost
@@ -135,6 +129,16 @@ class Search:
                 best, bar = _Path(cost, work, stage, path), cost
         return best
 
+    def _follow_alone(self, path: _Path, step: Step, limit: int, bar: float) -> _Path | None:
+        cost = path.cost + self._group_cost * len(step.copied_parts)
+        if cost >= bar:
+            return None
+        for guest, host in step.hosted:
+            path, peak = _with_host(path, guest, host)
+            if peak > limit:
+                return None
+        return _after(path, step, cost)
+
     def _steps_from(self, state: State) -> list[Step]:
         if state not in self._steps:
             states, alike = self._states, self._groups_at(self._graph.nodes[state.position])
@@ -157,9 +161,14 @@ class Search:
         return self._groups[node]
 
 
-def _with_host(path: _Path, guest: Node, host: Node, limit: int) -> _Path | None:
-    """`path`, if it still fits when all of `host` stays for as long as `guest` lies in it."""
-    changed, more = [], host.bytes - guest.bytes
+def _after(path: _Path, step: Step, cost: float = 0) -> _Path:
+    stage = Stage(step.node, step.live, step.bytes, copied_parts=step.copied_parts)
+    return _Path(cost, path.extra_work, stage, path)
+
+
+def _with_host(path: _Path, guest: Node, host: Node) -> tuple[_Path, int]:
+    """`path` if all of `host` stays for as long as `guest` lies in it, and the most bytes then."""
+    changed, more, peak = [], host.bytes - guest.bytes, 0
     while (stage := path.stage) and path.rest:
         if guest not in stage.live:
             needs = stage.group.needs if stage.group else stage.node.needs
@@ -168,13 +177,11 @@ def _with_host(path: _Path, guest: Node, host: Node, limit: int) -> _Path | None
             guest = stage.node
         if host not in stage.live:
             stage = stage._replace(outer_bytes=stage.outer_bytes + more)
-        if stage.bytes > limit:
-            return None
         changed.append(path._replace(stage=stage))
-        path = path.rest
+        path, peak = path.rest, max(peak, stage.bytes)
     for each in reversed(changed):
         path = each._replace(rest=path)
-    return path
+    return path, peak
 
 
 def _as_schedule(path: _Path) -> Schedule:
