@@ -36,8 +36,10 @@ def on_lists(optimized, name):
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_the_values_are_right_and_a_second_run_changes_nothing(path):
     text = path.read_text()
-    flags = re.findall(r"--([\w-]+)", text.partition("\n")[0])
-    options = {flag.replace("-", "_"): True for flag in flags}
+    options = {}
+    for flag, value in re.findall(r"--([\w-]+)(?:=(\S+))?", text.partition("\n")[0]):
+        name = flag.replace("-", "_")
+        options[name] = [*options.get(name, ()), value] if value else True
     optimized = pydps.optimize(text, **options)
     assert pydps.optimize(optimized.ir, **options).ir == optimized.ir
 

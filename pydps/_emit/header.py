@@ -58,7 +58,7 @@ def _describe(model: StoredModel | None, export: Export, buffer: Buffer) -> str:
         parts.append(f"scale {np.float32(stored.scales[0])!s}, zero point {stored.zero_points[0]}")
     if not buffer.is_out_param:
         parts += [f"holds result {number} afterwards" for number in buffer.parameter.results_held]
-    if LENT in buffer.parameter.tags:
+    if LENT in buffer.parameter.tags and not buffer.parameter.results_held:
         parts.append("holds nothing of use afterwards")
     return ", ".join(parts)
 

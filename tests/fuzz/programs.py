@@ -124,6 +124,8 @@ def generate(random: Random, family: str) -> Program:
     elif draw.chance(25) and mark_donors(draw, parameters, donations):
         # Without the flag, a mark must change nothing.
         options |= {"donate": ["marked"]} if may_donate and draw.chance(80) else {}
+    elif parameters and may_donate and draw.chance(20):
+        options["donate"] = [f"@main:{len(SCALAR_PARAMETERS) + draw.below(len(parameters))}"]
     if is_kernel and draw.chance(25):
         options["workspace"] = True
     if draw.chance(20 if is_kernel else 5):

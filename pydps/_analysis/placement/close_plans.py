@@ -31,7 +31,6 @@ def lenders(model: Model, options: Options) -> list[Storage]:
         if storage.kind is Kind.ARGUMENT
         and model.is_tagged(storage, LENT)
         and isinstance(storage.key, int)
-        and not model.signature.arguments[storage.key].results_held
         and not (storage.capture or storage.frees or storage.hand_overs or storage.is_live_on_exit)
         and _is_plain_and_static(storage)
         and storage.view.value.type.memory_space is None

@@ -185,14 +185,17 @@ class _Scanner(Recorder):
                 node.traffic_after = self.work + self._allocations
 
     def _read_argument(self, argument: ir.Value, number: int, place: Node) -> None:
-        model, tags = self.model, self.model.signature.arguments[number].tags
+        model, parameter = self.model, self.model.signature.arguments[number]
+        tags = parameter.tags
         holder = annotation_on(argument, SIZES) if NEW_OUT_PARAM in tags else None
         sizes = self.indices.mixed(argument.type.shape, list(holder.operands)[1:]) if holder else ()
         storage = model.shared[number] = self.storage(Kind.ARGUMENT, argument, place, sizes)
         storage.key = number
         storage.is_writable = READ_ONLY not in tags
         storage.is_defined_on_entry = NEW_OUT_PARAM not in tags
-        storage.is_live_on_exit = SCRATCH not in tags and LENT not in tags
+        # Even an argument that the caller has given up may come to hold a result.
+        is_given_up = SCRATCH in tags or LENT in tags
+        storage.is_live_on_exit = not is_given_up or bool(parameter.results_held)
         storage.rely_on_alignment(
             *promised_alignment(place, model.function.op, "arg_attrs", number)
         )
