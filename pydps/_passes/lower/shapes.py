@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from ctypes import c_int64
 from dataclasses import replace
 from math import prod
 
@@ -33,12 +32,11 @@ from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.dropped_axes import drop_axes_by_reshape, may_drop_another_axis
 from pydps._passes.edits.fences import fenced, has_dynamic_tiles, is_folded_wrongly
 from pydps._passes.edits.signatures import write_signature
+from pydps._passes.lower.tosa_shapes import infer_tosa_shapes
 from pydps._passes.run import Run
 from pydps._passes.user.rehearsal import failure_of, on_one_thread
 
 _CASTS = ("memref.cast", "tensor.cast")
-# Sizes pass from TOSA to other ops and back at most so often.
-_ROUNDS = 4
 # No offset in a buffer of more elements fits an `index`.
 _MOST_ELEMENTS = 1 << 56
 
@@ -117,11 +115,14 @@ def _carry(module: ir.Operation, function: Function, types: Mapping[int, ir.Type
         op.erase()
     for op in filter(may_drop_another_axis, nested_ops(function.op)):
         drop_axes_by_reshape(op)
-    for _ in range(_ROUNDS):
+    # A round takes the sizes from one kind of op to the next.
+    for _ in _dynamic_values(function):
         before = _dynamic_values(function)
         if any(op.name.startswith("tosa.") for op in nested_ops(function.op)):
-            _infer_tosa_shapes(module, function)
-        if any(value.owner.operation.name not in _CASTS for value in _dynamic_values(function)):
+            infer_tosa_shapes(module, function)
+        for op in (op for op in nested_ops(function.op) if op.name.startswith(("arith.", "math."))):
+            _narrow_elementwise(op)
+        if any(map(_may_fold, _dynamic_values(function))):
             with fenced(module, list(filter(_must_not_fold, nested_ops(function.op)))):
                 run_script(Script("fold_sizes"), module)
         for op in (op for op in nested_ops(function.op) if _only_forgets_sizes(op)):
@@ -134,42 +135,39 @@ def _carry(module: ir.Operation, function: Function, types: Mapping[int, ir.Type
     _narrow_results(function)
 
 
-def _infer_tosa_shapes(module: ir.Operation, function: Function) -> None:
-    while True:
-        run_script(Script("infer_tosa_shapes"), module)
-        slices = [op for op in nested_ops(function.op) if op.name == "tosa.slice"]
-        spelled_out = [op for op in slices if _spell_out_sizes(op)]
-        if not spelled_out:
-            return
+def _narrow_elementwise(op: ir.Operation) -> None:
+    """No pattern of MLIR moves a cast through an `arith` or `math` op."""
+    sources = {n: _uncast(each) for n, each in enumerate(op.operands) if is_tensor(each.type)}
+    shapes = [each.type.shape for each in sources.values() if each.type.has_static_shape]
+    if not shapes or all(result.type.has_static_shape for result in op.results):
+        return
+
+    def fixed(type_: ir.Type) -> ir.Type:
+        encoding = getattr(type_, "encoding", None)
+        return ir.RankedTensorType.get(shapes[0], type_.element_type, encoding)
+
+    for number, source in sources.items():
+        type_ = fixed(source.type)
+        op.operands[number] = (
+            source
+            if source.type == type_
+            else Builder.before(op).value("tensor.cast", [source], type_)
+        )
+    for result in op.results:
+        _narrow(result, fixed(result.type))
 
 
-def _spell_out_sizes(slice_: ir.Operation) -> bool:
-    """Replace each size -1, which means all the rest. MLIR infers no shape from it."""
-    source, *shapes = slice_.operands
-    makers = [defining_op(shape) for shape in shapes]
-    if not source.type.has_static_shape or any(
-        not m or m.name != "tosa.const_shape" for m in makers
-    ):
-        return False
-    starts, sizes = (
-        [c_int64(n).value for n in shape.owner.attributes["values"]] for shape in shapes
-    )
-    if -1 not in sizes:
-        return False
-    rests = zip(source.type.shape, starts, sizes, strict=True)
-    spelled = [whole - start if size == -1 else size for whole, start, size in rests]
-    numbers = [ir.IntegerAttr.get(ir.IndexType.get(), size) for size in spelled]
-    values = ir.DenseElementsAttr.get(numbers, shapes[1].owner.attributes["values"].type)
-    builder = Builder.before(slice_)
-    slice_.operands[2] = builder.value("tosa.const_shape", [], shapes[1].type, values=values)
-    return True
+def _uncast(tensor: ir.Value) -> ir.Value:
+    while not tensor.type.has_static_shape and (op := defining_op(tensor)) and op.name in _CASTS:
+        tensor = op.operands[0]
+    return tensor
 
 
-def _narrow(argument: ir.Value, type_: ir.Type) -> None:
-    old, uses = argument.type, uses_of(argument)
-    argument.set_type(type_)
-    builder = Builder(after_definition(argument), argument.location)
-    cast = builder.op(_CASTS[is_tensor(old)], [argument], [old])
+def _narrow(value: ir.Value, type_: ir.Type) -> None:
+    old, uses = value.type, uses_of(value)
+    value.set_type(type_)
+    builder = Builder(after_definition(value), value.location)
+    cast = builder.op(_CASTS[is_tensor(old)], [value], [old])
     for user, number in uses:
         user.operands[number] = cast.result
     _bypass_for_tosa(cast)
@@ -188,6 +186,11 @@ def _transposes_nothing(op: ir.Operation) -> bool:
         return False
     permutation = list(op.attributes["permutation"])
     return permutation == sorted(permutation)
+
+
+def _may_fold(dynamic: ir.Value) -> bool:
+    is_cast_back = any(user.name in _CASTS for user, _ in uses_of(dynamic))
+    return is_cast_back or dynamic.owner.operation.name not in _CASTS
 
 
 def _must_not_fold(op: ir.Operation) -> bool:
