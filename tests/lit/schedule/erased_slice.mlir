@@ -7,7 +7,7 @@
 // CHECK-LABEL: transform.named_sequence @narrow(
 // CHECK: = transform.sequence %module
 // CHECK: transform.split_handle
-// CHECK: transform.yield
+// CHECK: transform.yield %op#
 // CHECK-NOT: %op#
 // CHECK: transform.include @narrow_insert_1
 !whole = tensor<33x4x16xf32>
