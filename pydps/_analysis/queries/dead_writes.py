@@ -2,11 +2,13 @@
 
 from bisect import bisect_left
 
-from pydps._analysis.model.storage import Access, Kind, node_position
+from pydps._analysis.model.storage import Access, Kind, Storage, node_position
 from pydps._analysis.model.subsets import are_disjoint, covers
 from pydps._analysis.model.summaries import Overlap
 from pydps._analysis.ops.effects import CERTAIN, FREE, KILL, READ
 from pydps._analysis.queries.overlap import Overlaps
+from pydps._convention import LENT
+from pydps._mlir.ops import uses_of
 
 _MAX_LOOKAHEAD = 64
 
@@ -16,6 +18,8 @@ def chance_of_being_read(overlaps: Overlaps, write: Access) -> Overlap:
     storage, node = write.storage, write.node
     if storage.kind is Kind.ALIAS or overlaps.model.repeats(storage):
         return Overlap.MAYBE
+    if overlaps.model.is_tagged(storage, LENT) and _holds_temporaries(storage):
+        return Overlap.MAYBE  # They overwrite it, but a second run is to change nothing.
     start = bisect_left(storage.accesses, node.position, key=node_position)
     following = storage.accesses[start : start + _MAX_LOOKAHEAD]
     overwritten_at = None
@@ -39,3 +43,7 @@ def chance_of_being_read(overlaps: Overlaps, write: Access) -> Overlap:
         dies_here = is_private and storage.birth is not None and storage.birth.scope is node.scope
         return Overlap.NEVER if dies_here else Overlap.MAYBE
     return overlaps.touched(storage, READ, node.position, end)
+
+
+def _holds_temporaries(argument: Storage) -> bool:
+    return any(user.name == "memref.reinterpret_cast" for user, _ in uses_of(argument.view.value))
