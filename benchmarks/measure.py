@@ -11,7 +11,7 @@ from pydps._check.compiled import Program
 from pydps._check.differences import is_nan
 from pydps._check.execution import Frame, Setup
 from pydps._check.heap import JUNK
-from pydps._check.inputs import SIGNS, Inputs
+from pydps._check.inputs import DOMAINS, Inputs
 from pydps._check.jitted import free_returned
 from pydps._check.loading import Entry
 from pydps._errors import Error
@@ -32,8 +32,8 @@ def timed_call(
     program = _compile(loaded, opt_level, watched=False)
     # NaN can change the time, so these are the first inputs that give none.
     # Mixed signs are skipped: a network that asserts on a variance would abort this process.
-    for signs in SIGNS[1:]:
-        setup = Setup(_inputs(loaded, seed, dim).make(0, signs), junk=0)
+    for domain in DOMAINS[1:]:
+        setup = Setup(_inputs(loaded, seed, dim).make(0, domain), junk=0)
         frame = Frame(program, loaded.convention, setup)
         call, arguments = _bind(program, loaded, frame)
         call.run()

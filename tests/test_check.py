@@ -145,6 +145,24 @@ def test_results_that_are_all_nan() -> None:
     assert "result 0 is all NaN" in cause(SQUARE_ROOT, inputs=[-np.ones(4)])
 
 
+def test_integers_narrow_to_index_a_table_of_two_rows() -> None:
+    lookup = """func.func @main(%ids: memref<64xi64>, %table: memref<2xf32>, %out: memref<64xf32>) {
+      %rows = arith.constant 2 : index
+      %zero = arith.constant 0 : index
+      affine.for %i = 0 to 64 {
+        %id = affine.load %ids[%i] : memref<64xi64>
+        %row = arith.index_cast %id : i64 to index
+        %ok = arith.cmpi ult, %row, %rows : index
+        cf.assert %ok, "no such row"
+        %x = memref.load %table[%row] : memref<2xf32>
+        affine.store %x, %out[%i] : memref<64xf32>
+      }
+      return }"""
+    assert pydps.check(lookup, lookup)
+    first_row_only = lookup.replace("%table[%row]", "%table[%zero]")
+    assert pydps.check(lookup, first_row_only).verdict == "differs"
+
+
 def test_inputs_turn_positive_to_avoid_nan_and_failed_asserts() -> None:
     guarded = """func.func @main(%a: memref<64xf32>) {
       %zero = arith.constant 0.0 : f32

@@ -5,7 +5,7 @@ import os
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from pydps._errors import Error
 
 GivenInputs = str | os.PathLike[str] | Mapping[Any, Any] | Sequence[Any]
 
-# Signed values test the most. Variances and optimizer moments give NaN unless they are positive.
-Signs = Literal["mixed", "positive vectors", "positive"]
-SIGNS: tuple[Signs, ...] = ("mixed", "positive vectors", "positive")
+# Each is narrower than the one before, and tests less. Variances and optimizer moments give NaN
+# unless they are positive, and BERT's token types index a table of two rows.
+Domain = Literal["mixed", "positive vectors", "positive", "binary integers"]
+DOMAINS: tuple[Domain, ...] = get_args(Domain)
 
 _USUAL_SIZE, _USUAL_INDEX = 6, 2
 _INTEGER_LIMIT, _WIDE_INTEGER_LIMIT = 4, 128
@@ -130,8 +131,8 @@ class Inputs:
     def count_elements(self, extents: Extents) -> int:
         return sum(math.prod(self._shape(at, extents)) for at in range(len(self._types)))
 
-    def make(self, run: int, signs: Signs, variant: Variant = USUAL) -> list[Array]:
-        return [self._make_one(at, run, signs, variant) for at in range(len(self._types))]
+    def make(self, run: int, domain: Domain, variant: Variant = USUAL) -> list[Array]:
+        return [self._make_one(at, run, domain, variant) for at in range(len(self._types))]
 
     def describe(self, run: int, variant: Variant = USUAL) -> str:
         facts = [f"seed {self._seed}", f"run {run + 1}"]
@@ -150,7 +151,7 @@ class Inputs:
         usual = enumerate(self._types[position].shape_with(self._size))
         return tuple(extents.get(Extent(position, axis), size) for axis, size in usual)
 
-    def _make_one(self, position: int, run: int, signs: Signs, variant: Variant) -> Array:
+    def _make_one(self, position: int, run: int, domain: Domain, variant: Variant) -> Array:
         type_, extents = self._types[position], variant.extents
         if position in self._given:
             return self._given[position]
@@ -165,10 +166,11 @@ class Inputs:
             return type_.copy_of(np.asarray(wide).astype(type_.dtype))
         if type_.integer_bits is not None:
             # Integers may be indices, so they stay small.
-            limit = min(_INTEGER_LIMIT, 1 << type_.integer_bits)
+            bits = 1 if domain == "binary integers" else type_.integer_bits
+            limit = min(_INTEGER_LIMIT, 1 << bits)
             return type_.copy_of(np.asarray(random.integers(0, limit, shape)).astype(type_.dtype))
         values: Array = np.asarray(random.uniform(0.25, 1.5, shape))
-        if signs == "mixed" or (signs == "positive vectors" and len(shape) > 1):
+        if domain == "mixed" or (domain == "positive vectors" and len(shape) > 1):
             values = values * random.choice([-1.0, 1.0], shape)
         if type_.dtype.kind == "c":
             values = values + 1j * random.uniform(-1.0, 1.0, shape)

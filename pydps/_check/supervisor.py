@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pydps._check.child import Death, Send, run_in_child
-from pydps._check.inputs import SIGNS
+from pydps._check.inputs import DOMAINS
 from pydps._check.trial import ORIGINAL, REWRITTEN
 from pydps._check.verdicts import CheckResult, FunctionResult, Verdict
 from pydps._check.worker import (
@@ -68,9 +68,9 @@ class Supervisor:
         if len(step.names) > 1:
             self._lessons.compile_together = False
             return
-        if step.side == ORIGINAL and step.signs != SIGNS[-1] and death.aborted:
-            # Exported networks assert that a variance is positive.
-            self._lessons.signs_left[step.names[0]] = SIGNS[SIGNS.index(step.signs) + 1 :]
+        if step.side == ORIGINAL and step.domain != DOMAINS[-1] and death.aborted:
+            # Exported networks assert that a variance is positive, and an index in range.
+            self._lessons.domains_left[step.names[0]] = DOMAINS[DOMAINS.index(step.domain) + 1 :]
             return
         if self._gave_up:
             detail = f"the tensors of {step.side} take too much memory"

@@ -10,7 +10,7 @@ from pydps._check.calling_convention import Convention
 from pydps._check.differences import are_equal, describe_difference, differing, is_nan
 from pydps._check.execution import Outcome, Runner, Setup, State
 from pydps._check.heap import JUNK
-from pydps._check.inputs import USUAL, Inputs, Signs, Variant
+from pydps._check.inputs import USUAL, Domain, Inputs, Variant
 from pydps._check.printing import describe_misprint, printed_since, printed_so_far
 from pydps._check.value_types import Array, Shape
 from pydps._check.verdicts import CannotRun, FunctionResult
@@ -44,20 +44,20 @@ class _Series:
 
 
 class Trial:
-    """Compares one function. `announce` is told the side, the run and the signs before each."""
+    """Compares one function. `announce` is told the side, the run and the domain before each."""
 
     def __init__(
         self,
         pairing: Pairing,
         runners: Sequence[Runner],
         inputs: Inputs,
-        signs: Sequence[Signs],
-        announce: Callable[[str, str, Signs], None],
+        domains: Sequence[Domain],
+        announce: Callable[[str, str, Domain], None],
     ) -> None:
         self._pairing, self._inputs, self._announce = pairing, inputs, announce
         self._before, self._after = runners
-        self._signs = list(signs)
-        self.signs = signs[0]
+        self._domains = list(domains)
+        self.domain = domains[0]
         self.notes: dict[str, str] = {}
         # For each output, whether any run has given it a value worth comparing.
         self._has_numbers: dict[str, bool] = {}
@@ -160,11 +160,11 @@ class Trial:
         return None
 
     def _run_original_on_good_inputs(self, series: _Series) -> tuple[Setup, Outcome]:
-        """Give up negative inputs only as far as that gets rid of NaN."""
+        """Narrow the inputs only as far as that gets rid of NaN."""
         attempts, run = [], len(series.done)
-        for signs in self._signs:
-            self.signs = signs
-            inputs = self._inputs.make(run, signs, series.variant)
+        for domain in self._domains:
+            self.domain = domain
+            inputs = self._inputs.make(run, domain, series.variant)
             for twin, first in series.shared.items():
                 inputs[twin] = inputs[first]
             setup = Setup(inputs, JUNK[run % 2], series.shared, self._aligns_inputs, False)
@@ -178,12 +178,12 @@ class Trial:
             if not nans:
                 break
         best = min(range(len(attempts)), key=lambda index: attempts[index][0])
-        del self._signs[:best]
-        self.signs = self._signs[0]
+        del self._domains[:best]
+        self.domain = self._domains[0]
         return attempts[best][1:]
 
     def _run_original(self, setup: Setup, state: State) -> Outcome:
-        self._announce(ORIGINAL, self._run_name, self.signs)
+        self._announce(ORIGINAL, self._run_name, self.domain)
         start = printed_so_far()
         outcome = self._before.run(self._pairing.before, setup, state)
         if outcome.fault:
@@ -191,7 +191,7 @@ class Trial:
         return replace(outcome, printed=printed_since(start))
 
     def _run_rewritten(self, setup: Setup, state: State, shapes: list[Shape]) -> Outcome:
-        self._announce(REWRITTEN, self._run_name, self.signs)
+        self._announce(REWRITTEN, self._run_name, self.domain)
         start = printed_so_far()
         outcome = self._after.run(self._pairing.after, setup, state, shapes)
         return replace(outcome, printed=printed_since(start))
@@ -270,7 +270,7 @@ class Trial:
         firsts: dict[object, int] = {}
         twins = {}
         pairing = self._pairing
-        for index, values in enumerate(self._inputs.make(0, self._signs[0])):
+        for index, values in enumerate(self._inputs.make(0, self._domains[0])):
             before, after = pairing.before.inputs[index].type, pairing.after.inputs[index].type
             is_apart = index in pairing.donated or pairing.before.inputs[index].is_exclusive
             if before.kind == "memref" and not is_apart:

@@ -13,7 +13,7 @@ from pydps._check.compiled import Program
 from pydps._check.donated_arguments import read_donations
 from pydps._check.execution import Runner, Setup
 from pydps._check.heap import JUNK
-from pydps._check.inputs import SIGNS, Inputs, Signs, Variant, conform
+from pydps._check.inputs import DOMAINS, Domain, Inputs, Variant, conform
 from pydps._check.symbols import (
     RESULT_DIMS,
     Function,
@@ -59,7 +59,7 @@ class Step:
     names: tuple[str, ...]
     side: str
     run: str = ""
-    signs: Signs = SIGNS[-1]
+    domain: Domain = DOMAINS[-1]
 
 
 @dataclass
@@ -67,7 +67,7 @@ class Lessons:
     """What the deaths of earlier children tell the next to do otherwise."""
 
     compile_together: bool = True
-    signs_left: dict[str, tuple[Signs, ...]] = field(default_factory=dict)
+    domains_left: dict[str, tuple[Domain, ...]] = field(default_factory=dict)
 
 
 class TooManyTemporaries:
@@ -146,11 +146,11 @@ class Worker:
                 self.check(list(names), together=False)
             return
         for pairing, values in zip(group, inputs, strict=True):
-            signs = self._lessons.signs_left.get(pairing.name, SIGNS)
+            domains = self._lessons.domains_left.get(pairing.name, DOMAINS)
             announce = partial(self._announce_run, pairing.name)
             try:
                 result = self._try(
-                    pairing, values, Trial(pairing, runners, values, signs, announce)
+                    pairing, values, Trial(pairing, runners, values, domains, announce)
                 )
             except CannotRun as error:
                 result = FunctionResult(pairing.name, "unchecked", error.cause)
@@ -164,7 +164,7 @@ class Worker:
         difference = trial.find_difference(calls) or (twins and trial.find_difference(calls, twins))
         if not difference and (inputs.extents or inputs.has_integer_arrays):
             calls = trial.calls_needed(1)
-            found = self._search_in_child(pairing, inputs, trial.signs, calls)
+            found = self._search_in_child(pairing, inputs, trial.domain, calls)
             variants = [] if isinstance(found, str) else found
             for variant in variants:
                 difference = difference or trial.find_difference(calls, variant=variant)
@@ -174,7 +174,7 @@ class Worker:
         return difference or trial.conclude()
 
     def _search_in_child(
-        self, pairing: Pairing, inputs: Inputs, signs: Signs, calls: int
+        self, pairing: Pairing, inputs: Inputs, domain: Domain, calls: int
     ) -> list[Variant] | str:
         """Other inputs that the original takes, or why they could not be looked for."""
         found: list[list[Variant]] = []
@@ -186,14 +186,14 @@ class Worker:
 
             def is_accepted(variant: Variant) -> bool:
                 send(None)  # The search goes on.
-                setups = (Setup(inputs.make(run, signs, variant), JUNK[0]) for run in range(calls))
+                setups = (Setup(inputs.make(run, domain, variant), JUNK[0]) for run in range(calls))
                 work = partial(_run_or_abort, runner, pairing, setups)
                 return run_in_child(work, send, self._job.timeout * _PATIENCE / 2) is None
 
             send(find_variants(inputs, is_accepted))
 
         def receive(message: object) -> None:
-            self._announce_run(pairing.name, ORIGINAL, "with other sizes", signs)
+            self._announce_run(pairing.name, ORIGINAL, "with other sizes", domain)
             found.extend([message] if isinstance(message, list) else [])
 
         try:
@@ -227,8 +227,8 @@ class Worker:
         runner.heap.on_too_many_temporaries = self._give_up
         return runner
 
-    def _announce_run(self, name: str, side: str, run: str, signs: Signs) -> None:
-        self._send(Step((name,), side, run, signs))
+    def _announce_run(self, name: str, side: str, run: str, domain: Domain) -> None:
+        self._send(Step((name,), side, run, domain))
 
     def _give_up(self) -> None:
         # This is called from compiled code, which no exception can pass through.
