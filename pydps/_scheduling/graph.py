@@ -35,6 +35,8 @@ class Node:
     op: int | None = None
     # Whether it must run even if nothing uses the tensor.
     is_pinned: bool = False
+    # Whether a strided slice may read its tensor. MLIR would fuse it into that slice wrongly.
+    is_read_with_strides: bool = False
     # Whether its tensor lies in the buffer of its first operand.
     is_view: bool = False
     # How many ops with unknown effects come before it. Nothing moves across one.

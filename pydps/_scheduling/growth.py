@@ -124,7 +124,9 @@ class Growth:
 
     def _can_join(self, node: Node) -> bool:
         is_movable = can_fuse(node) and node.epoch == self._root.epoch
-        return is_movable and (not self._tiling.is_reduction or _starts_apart(node, self._root))
+        if not is_movable or node.is_read_with_strides:
+            return False
+        return not self._tiling.is_reduction or _starts_apart(node, self._root)
 
     def _join(self, node: Node) -> None:
         self._waiting.remove(node)

@@ -19,7 +19,8 @@ def narrowed_ops(graph: Graph) -> list[Member]:
         wanted[result][result.whole] = None
     members = []
     for node in reversed(graph.nodes):
-        windows = [node.whole] if node.is_pinned else list(wanted[node])
+        stays_whole = node.is_pinned or node.is_read_with_strides
+        windows = [node.whole] if stays_whole else list(wanted[node])
         member = _narrowed(node, windows)
         members += [member] if member else []
         for window in member.windows if member else windows:

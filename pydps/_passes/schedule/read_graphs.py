@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
 from mlir import ir
@@ -28,6 +28,7 @@ from pydps._mlir.ops import (
 )
 from pydps._passes.schedule.nominal_shapes import NominalShapes
 from pydps._passes.schedule.read_nodes import Common, read_node
+from pydps._passes.schedule.strided_reads import read_with_strides
 from pydps._scheduling.graph import Given, Graph, Node
 from pydps._scheduling.kinds import Joined, Reshape, Structured
 
@@ -75,19 +76,26 @@ class Assumptions:
 def read_graphs(
     function: ir.Operation, numbering: Numbering, assumptions: Assumptions
 ) -> Iterator[Graph]:
-    holders = [function]
+    holders, layout, strided = [function], DataLayout.at(function), read_with_strides(function)
     for holder in holders:
         for block in blocks_of(holder):
             ops = ops_in(block)
             holders += [op for op in ops if op.name in _WITH_BLOCKS]
-            graph = _BlockReader(numbering, assumptions, DataLayout.at(function)).read(block, ops)
+            graph = _BlockReader(numbering, assumptions, layout, strided).read(block, ops)
             if any(isinstance(node, Structured) for node in graph.nodes):
                 yield graph
 
 
 class _BlockReader:
-    def __init__(self, numbering: Numbering, assumptions: Assumptions, layout: DataLayout) -> None:
+    def __init__(
+        self,
+        numbering: Numbering,
+        assumptions: Assumptions,
+        layout: DataLayout,
+        read_with_strides: Container[ir.Value],
+    ) -> None:
         self._numbering, self._assumptions, self._layout = numbering, assumptions, layout
+        self._read_with_strides = read_with_strides
         self._nodes: list[Node] = []
         self._of: dict[ir.Value, Node] = {}
         self._fills: set[Node] = set()
@@ -147,7 +155,10 @@ class _BlockReader:
         node = read_node(op, fields | self._type(made[0])) if is_known else None
         if node is not None:
             self._add(made[0], self._with_own_fill(node))
-            self._fills.update([node] if name == "linalg.fill" and not node.operands else ())
+            if name == "linalg.fill" and not node.operands:
+                self._fills.add(node)
+            else:  # A fill is the same at any stride.
+                node.is_read_with_strides = made[0] in self._read_with_strides
             return
         is_pinned = has_effects or len(made) != len(op.results) or not made or bool(inside)
         for value in made:
