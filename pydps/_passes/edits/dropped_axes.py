@@ -1,40 +1,49 @@
 """Slices that drop an axis, where MLIR's canonicalizer may come to drop another one.
 
-Once a dynamic size folds to 1, it drops the first axes of size 1, and so changes the shape.
+When it folds a constant into a slice, it drops the first axes of size 1. If those are not the ones
+that the slice dropped, its sizes end up on the wrong axes.
 """
 
 from itertools import pairwise
+from typing import NamedTuple
 
 from mlir import ir
 
 from pydps._mlir.building import Builder, integer
 from pydps._mlir.layouts import kept_axes
-from pydps._mlir.ops import DYNAMIC, outermost, static_window
+from pydps._mlir.ops import outermost, static_window
 
 _INSERTS = ("tensor.insert_slice", "tensor.parallel_insert_slice")
 
 
+class AxisDrop(NamedTuple):
+    """The reshape that a slice implies."""
+
+    wide: ir.Type
+    narrow: ir.Type
+    groups: ir.Attribute
+
+
 def may_drop_another_axis(op: ir.Operation) -> bool:
+    """Whether it keeps two axes before one that it drops. The first may come to have size 1."""
     if op.name != "tensor.extract_slice" and op.name not in _INSERTS:
         return False
     sizes = static_window(op)[1]
     kept = kept_axes(sizes, _part_of(op).type.shape)
-    last_dropped = max(set(range(len(sizes))) - set(kept), default=-1)
-    # It is harmless unless a kept axis lies between the two.
-    return any(
-        sizes[first] == DYNAMIC and second < last_dropped for first, second in pairwise(kept)
-    )
+    return len(kept) > 1 and any(axis not in kept for axis in range(kept[1], len(sizes)))
+
+
+def axis_drop_of(op: ir.Operation) -> AxisDrop:
+    narrow, sizes = _part_of(op).type, static_window(op)[1]
+    bounds = [0, *kept_axes(sizes, narrow.shape)[1:], len(sizes)]
+    groups = [ir.ArrayAttr.get(list(map(integer, range(*each)))) for each in pairwise(bounds)]
+    wide = ir.RankedTensorType.get(sizes, narrow.element_type, narrow.encoding)
+    return AxisDrop(wide, narrow, ir.ArrayAttr.get(groups))
 
 
 def drop_axes_by_reshape(op: ir.Operation) -> None:
     """Make the slice keep all its axes. A reshape says which of them go."""
-    part, sizes = _part_of(op), static_window(op)[1]
-    narrow = part.type
-    wide = ir.RankedTensorType.get(sizes, narrow.element_type, narrow.encoding)
-    bounds = [0, *kept_axes(sizes, narrow.shape)[1:], len(sizes)]
-    groups = ir.ArrayAttr.get(
-        [ir.ArrayAttr.get(list(map(integer, range(*each)))) for each in pairwise(bounds)]
-    )
+    part, (wide, narrow, groups) = _part_of(op), axis_drop_of(op)
     if op.name in _INSERTS:
         builder = Builder.before(outermost(op))
         op.operands[0] = builder.value(
@@ -42,7 +51,7 @@ def drop_axes_by_reshape(op: ir.Operation) -> None:
             [part, *builder.dynamic_sizes(part)],
             wide,
             reassociation=groups,
-            static_output_shape=ir.DenseI64ArrayAttr.get(sizes),
+            static_output_shape=ir.DenseI64ArrayAttr.get(wide.shape),
         )
     else:
         part.set_type(wide)

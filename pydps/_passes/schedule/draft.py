@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from mlir import ir
 
 from pydps._analysis.model.call_graph import Function, ops_outside_functions
+from pydps._analysis.ops.bufferizable import fits_a_memref
 from pydps._analysis.ops.chains import origin_of
 from pydps._analysis.ops.idle_gathers import gathered_by, idle_gathers
 from pydps._analysis.ops.tensor_values import is_empty_tensor
 from pydps._mlir.building import clone_of
 from pydps._mlir.ops import blocks_of, body, is_buffer, is_tensor, nested_ops, ops_in, shape_of
+from pydps._passes.edits.dropped_axes import axis_drop_of, may_drop_another_axis
 from pydps._passes.edits.fences import is_folded_wrongly
 from pydps._passes.lower.donations import scratch_arguments, stated_donations
 from pydps._passes.lower.survey import obstacle_in
@@ -112,6 +114,7 @@ class Draft:
             for gather in filter(_can_be_skipped, idle_gathers(everything)):
                 steps.idle_gathers.append((self.numbering.of(gather), _values_used(gather)))
             steps.passes += ["canonicalize"] if steps.idle_gathers else []
+            steps.axis_drops += map(axis_drop_of, filter(_may_lose_its_axes, ops))
             steps.hoists_constants = steps.is_plain and any(map(has_own_constant, ops))
             writer.add(steps)
         self._apply(writer.phases())
@@ -170,6 +173,12 @@ class Draft:
 def _can_be_skipped(gather: ir.Operation) -> bool:
     """Not if a result could then come from an argument, which would change the signature."""
     return is_empty_tensor(gather.operands[0]) and is_empty_tensor(origin_of(gathered_by(gather)))
+
+
+def _may_lose_its_axes(op: ir.Operation) -> bool:
+    """Whether it is a slice that a tile may merge with, and that is then canonicalized wrongly."""
+    is_slice = op.name == "tensor.extract_slice"
+    return is_slice and fits_a_memref(op.result.type) and may_drop_another_axis(op)
 
 
 def _values_used(op: ir.Operation) -> int:

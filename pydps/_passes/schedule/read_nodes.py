@@ -23,7 +23,6 @@ from pydps._mlir.ops import (
     terminator_of,
 )
 from pydps._passes.bufferize.pads_and_concats import has_one_padding
-from pydps._passes.edits.dropped_axes import may_drop_another_axis
 from pydps._scheduling.graph import Node
 from pydps._scheduling.kinds import Index, Joined, Pad, Reshape, Slice, Structured
 
@@ -160,7 +159,7 @@ def _read_insert(op: ir.Operation, common: Common) -> Node | None:
 
 def _read_slice(op: ir.Operation, common: Common) -> Node | None:
     offsets, sizes, strides = static_window(op)
-    if DYNAMIC in offsets or any(stride != 1 for stride in strides) or may_drop_another_axis(op):
+    if DYNAMIC in offsets or any(stride != 1 for stride in strides):
         return None
     # MLIR drops the first axes of size 1 that it can.
     axes, shape = list[int](), list(op.result.type.shape)

@@ -12,6 +12,7 @@ from mlir import ir
 from pydps._mlir.ops import DYNAMIC
 from pydps._mlir.pdll import compile_each
 from pydps._mlir.templates import render
+from pydps._passes.edits.dropped_axes import AxisDrop
 from pydps._passes.schedule.read_graphs import Numbering
 from pydps._passes.schedule.slice_patterns import SlicePattern, patterns_for
 from pydps._scheduling.graph import Node
@@ -55,6 +56,8 @@ class FunctionSteps:
     hoists_constants: bool = False
     # Each with the number of values that it uses.
     idle_gathers: list[tuple[int | None, int]] = field(default_factory=list)
+    # Of the slices that get their axes back.
+    axis_drops: list[AxisDrop] = field(default_factory=list)
     passes: list[str] = field(default_factory=list)
     narrowing: list[Fusion] = field(default_factory=list)
     # Slices that get a buffer, and concats with the parts that are copied into them.
@@ -219,10 +222,13 @@ def render_script(phases: Sequence[Phase], *, lowers_variables: bool = False) ->
     functions = [steps for phase in phases for steps in phase.functions]
     if counts := sorted({count for steps in functions for _, count in steps.idle_gathers}):
         patterns += compile_each(render("patterns/idle_gathers.pdll.j2", counts=counts))
+    if drops := list(dict.fromkeys(drop for steps in functions for drop in steps.axis_drops)):
+        patterns += compile_each(render("patterns/dropped_axes.pdll.j2", slices=drops))
     return render(
         "transform_scripts/schedule/script.mlir.j2",
         version=__version__,
         phases=phases,
         lowers_variables=lowers_variables,
+        axis_drops=drops,
         patterns=patterns,
     )
