@@ -58,8 +58,10 @@ def schedule(run: Run) -> bool:
         best = chooser.least(_USUAL_EXTRA)
     if budget is not None and not best.outcome.fits(budget):
         best = chooser.within(budget)
-    summary, unscheduled = chooser.summary(best), chooser.unscheduled.outcome.report
-    if budget is not None and not best.outcome.fits(budget):
+    is_over_budget = budget is not None and not best.outcome.fits(budget)
+    summary = chooser.summary(best, is_over_budget=is_over_budget)
+    unscheduled = chooser.unscheduled.outcome.report
+    if budget is not None and is_over_budget:
         nearest = with_schedule(best.outcome.report, summary, unscheduled)
         raise Error(over_budget(nearest, budget, run.source.line_at, best.outcome.is_dynamic))
     if chooser.failure:
@@ -121,16 +123,20 @@ class _Chooser:
                 break
         return self._best
 
-    def summary(self, chosen: Candidate) -> Scheduling:
+    def summary(self, chosen: Candidate, *, is_over_budget: bool) -> Scheduling:
         work = sum(graph.arithmetic for graph in chosen.schedules)
         extra = sum(each.extra_work for each in chosen.schedules.values())
-        is_least = chosen is self._best and bool(self._searches)
-        searches = self._searches[max(self._searches)] if is_least else {}
+        obstacle = None
+        if chosen is self._best and self._searches:
+            searches = self._searches[max(self._searches)]
+            obstacle = what_stops(
+                self._draft, searches, chosen.schedules, is_over_budget=is_over_budget
+            )
         return Scheduling(
             unscheduled_bytes=self.unscheduled.outcome.report.after.workspace_bytes,
             extra_arithmetic=round(max(extra, 0) / max(work, 1), 4),
             moves=tuple(chosen.moves),
-            obstacle=what_stops(self._draft, searches, chosen.schedules) if is_least else None,
+            obstacle=obstacle,
         )
 
     def _measured(self, extra: float, enough: int) -> Candidate:

@@ -16,7 +16,11 @@ _NEXT_STEP = 0.9
 
 
 def what_stops(
-    draft: Draft, searches: Mapping[Graph, Search], schedules: Mapping[Graph, Schedule]
+    draft: Draft,
+    searches: Mapping[Graph, Search],
+    schedules: Mapping[Graph, Schedule],
+    *,
+    is_over_budget: bool,
 ) -> Obstacle | None:
     peaks = [
         (schedules.get(graph) or searches[graph].as_it_is, graph, subject)
@@ -33,7 +37,7 @@ def what_stops(
     if further := search.at_any_cost(int(schedule.peak * _NEXT_STEP)):
         share = further.extra_work / max(graph.arithmetic, 1)
         words = f"about {in_units(further.peak)} would take {share:.0%} more arithmetic, or many"
-        words += " more loops; --memory-budget allows that"
+        words += " more loops" if is_over_budget else " more loops; --memory-budget allows that"
         return Obstacle("arithmetic", describer.position(stage.node), words)
     while stage.inner and stage.inner.peak > stage.outer_bytes:
         stage = max(stage.inner.stages, key=lambda each: each.outer_bytes)
@@ -43,6 +47,9 @@ def what_stops(
 
 def _why_whole(node: Node, describer: Describer) -> Obstacle:
     subject = f"the largest tensor there, of {in_units(node.bytes)},"
+    if node.is_read_with_strides:
+        why = "is read by a strided slice, into which MLIR cannot fuse"
+        return Obstacle("untileable", describer.position(node), f"{subject} {why}")
     users = list(node.users)
     for user in users:
         users += user.users if user.is_view else []

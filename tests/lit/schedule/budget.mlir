@@ -16,6 +16,10 @@
 // OVER-NEXT: two_layers.mlir:{{.*}} note: live at the peak: memref<1x1xf32> (4 B)
 // OVER-NEXT: linalg.fill
 
+// A refusal does not advise the flag that is already set.
+// RUN: not pydps-opt %S/shape_after_tosa.mlir --memory-budget=1 2>&1 | FileCheck %s --check-prefix=SET
+// SET: what stops the next step: {{.*}} or many more loops{{$}}
+
 // RUN: not pydps-opt %s --memory-budget=1MiB 2>&1 | FileCheck %s --check-prefix=OPEN
 // OPEN: error: no schedule fits in 1,048,576 bytes; {{.*}} fix them with --shape
 func.func @main(%n: index, %x: f32, %out: memref<f32>) {

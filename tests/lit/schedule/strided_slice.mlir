@@ -4,6 +4,9 @@
 // RUN: pydps-opt %s --minimize-memory -o %t
 // RUN: pydps check %s %t
 // RUN: FileCheck %s < %t
+// RUN: pydps-opt %s --minimize-memory --explain -o %t 2>&1 | FileCheck %s --check-prefix=WHY
+
+// WHY: what stops the next step: {{.*}} is read by a strided slice
 
 // CHECK-LABEL: func.func @after_a_plain_slice
 // CHECK: linalg.exp {{.*}} outs(%{{.*}} : memref<32x16xf32>)
