@@ -22,6 +22,7 @@ from pydps._check.tensor_ops import (
     tensor_of,
 )
 from pydps._mlir.building import after, replace_op
+from pydps._mlir.dropped_axes import SLICES, drop_axes_by_reshape, hides_its_dropped_axis
 
 _TOSA = (
     "func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,"
@@ -55,6 +56,8 @@ def bufferize(module: ir.Module) -> set[ir.Operation]:
     for name, op in nested_ops(module.operation):
         if name == "vector.mask" and len(op.regions[0].blocks[0].operations) == 1:
             _skip_empty_mask(op)
+        elif name in SLICES and hides_its_dropped_axis(op):
+            drop_axes_by_reshape(op)
     for name, op in nested_ops(module.operation):
         if name in _BOUNDARIES:
             _pass_buffers(op)

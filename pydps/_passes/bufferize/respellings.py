@@ -7,6 +7,7 @@ from pydps._analysis.ops.chains import destination_index, origin_of, viewed
 from pydps._analysis.ops.tensor_values import TO_TENSOR, is_last_use, is_ranked_tensor
 from pydps._convention import Signature
 from pydps._mlir.building import Builder, replace_op
+from pydps._mlir.dropped_axes import SLICES, drop_axes_by_reshape, hides_its_dropped_axis
 from pydps._mlir.ops import argument_number, body, defining_op, is_used, result_number
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
@@ -34,6 +35,8 @@ def respell_tensor_ops(run: Run) -> bool:
         f for f in run.program.defined if f.has(GETS_BUFFERS) and not f.has(LEFT_ON_TENSORS)
     ]
     ops = [op for function in functions for op in run.program.ops_of(function)]
+    for op in (op for op in ops if op.name in SLICES and hides_its_dropped_axis(op)):
+        drop_axes_by_reshape(op)
     found = [op for op in ops if op.name in _BY_SCRIPT or op.name in _IN_PYTHON]
     several = [op for op in ops if op.name == "linalg.generic" and len(op.results) > 1]
     marked = []

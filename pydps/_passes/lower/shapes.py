@@ -14,6 +14,7 @@ from pydps._analysis.program import function_named
 from pydps._convention import Signature
 from pydps._errors import Error
 from pydps._mlir.building import Builder, after_definition, replace_op
+from pydps._mlir.dropped_axes import drop_axes_by_reshape, may_drop_another_axis
 from pydps._mlir.ops import (
     DYNAMIC,
     body,
@@ -29,7 +30,6 @@ from pydps._mlir.scripts import Script
 from pydps._mlir.transform import ScriptError, run_script
 from pydps._options import FixedShape
 from pydps._passes.edits.annotate import annotate
-from pydps._passes.edits.dropped_axes import drop_axes_by_reshape, may_drop_another_axis
 from pydps._passes.edits.fences import fenced, has_dynamic_tiles, is_folded_wrongly
 from pydps._passes.edits.signatures import write_signature
 from pydps._passes.lower.tosa_shapes import infer_tosa_shapes

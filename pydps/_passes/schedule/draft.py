@@ -13,8 +13,8 @@ from pydps._analysis.ops.chains import origin_of
 from pydps._analysis.ops.idle_gathers import gathered_by, idle_gathers
 from pydps._analysis.ops.tensor_values import is_empty_tensor
 from pydps._mlir.building import clone_of
+from pydps._mlir.dropped_axes import axis_drop_of, may_drop_another_axis
 from pydps._mlir.ops import blocks_of, body, is_buffer, is_tensor, nested_ops, ops_in, shape_of
-from pydps._passes.edits.dropped_axes import axis_drop_of, may_drop_another_axis
 from pydps._passes.edits.fences import is_folded_wrongly
 from pydps._passes.lower.donations import scratch_arguments, stated_donations
 from pydps._passes.lower.survey import obstacle_in

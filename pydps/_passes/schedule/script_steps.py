@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from mlir import ir
 
+from pydps._mlir.dropped_axes import AxisDrop
 from pydps._mlir.ops import DYNAMIC
 from pydps._mlir.pdll import compile_each
 from pydps._mlir.templates import render
-from pydps._passes.edits.dropped_axes import AxisDrop
 from pydps._passes.schedule.read_graphs import Numbering
 from pydps._passes.schedule.slice_patterns import SlicePattern, patterns_for
 from pydps._scheduling.graph import Node

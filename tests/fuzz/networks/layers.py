@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..writer import Sizes
-from . import blocks, elementwise, layouts, obstacles, sums, tosa, windows
+from . import blocks, elementwise, layouts, obstacles, sums, tosa, views, windows
 from .network import EXTENTS, MOST_ELEMENTS, Network, Tensor, volume
 
 # It gives None, and writes nothing, if it does not suit its input.
@@ -42,6 +42,7 @@ _USUAL: dict[Layer, int] = {
     layouts.overwrite: 2,
     layouts.merge_axes: 4,
     layouts.split_axis: 4,
+    views.run_of_views: 12,
 }
 _TOSA: dict[Layer, int] = {
     tosa.sliding: 60,

@@ -1,8 +1,4 @@
-"""Slices that drop an axis, where MLIR's canonicalizer may come to drop another one.
-
-When it folds a constant into a slice, it drops the first axes of size 1. If those are not the ones
-that the slice dropped, its sizes end up on the wrong axes.
-"""
+"""Slices that drop an axis. They do not say which, and MLIR sometimes guesses wrongly."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,6 +10,7 @@ from pydps._mlir.layouts import kept_axes
 from pydps._mlir.ops import outermost, static_window
 
 _INSERTS = ("tensor.insert_slice", "tensor.parallel_insert_slice")
+SLICES = ("tensor.extract_slice", *_INSERTS)
 
 
 class AxisDrop(NamedTuple):
@@ -25,12 +22,26 @@ class AxisDrop(NamedTuple):
 
 
 def may_drop_another_axis(op: ir.Operation) -> bool:
-    """Whether it keeps two axes before one that it drops. The first may come to have size 1."""
-    if op.name != "tensor.extract_slice" and op.name not in _INSERTS:
+    """Whether it keeps two axes before one that it drops.
+
+    When the canonicalizer folds a constant into a slice, it drops the first axes of size 1. If a
+    kept axis is among those by then, the sizes end up on the wrong axes.
+    """
+    if op.name not in SLICES:
         return False
     sizes = static_window(op)[1]
     kept = kept_axes(sizes, _part_of(op).type.shape)
     return len(kept) > 1 and any(axis not in kept for axis in range(kept[1], len(sizes)))
+
+
+def hides_its_dropped_axis(op: ir.Operation) -> bool:
+    """Whether it drops one axis of size 1, keeps another, and has a stride.
+
+    MLIR tells such axes of a subview apart by the strides of the source, and aborts if they differ.
+    """
+    _, sizes, strides = static_window(op)
+    shape = _part_of(op).type.shape
+    return len(shape) < len(sizes) and 1 in shape and any(stride != 1 for stride in strides)
 
 
 def axis_drop_of(op: ir.Operation) -> AxisDrop:
