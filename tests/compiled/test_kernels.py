@@ -102,6 +102,21 @@ ON_BUFFERS = {
         "19x20xf32",
         "9x19xf32",
     ),
+    # 2^60 + 2^36 + 1 rounds down in two steps, and up in one.
+    "a sum of integers that are rounded twice": in_place(
+        """linalg.reduce ins(%a0 : memref<8x32xi8>) outs(%a1 : memref<32xf32>) dimensions = [0]
+        (%x: i8, %sum: f32) {
+          %base = arith.constant 1152921573326323713 : i64
+          %low = arith.extui %x : i8 to i64
+          %long = arith.ori %base, %low : i64
+          %double = arith.sitofp %long : i64 to f64
+          %single = arith.truncf %double : f64 to f32
+          %new = arith.addf %sum, %single : f32
+          linalg.yield %new : f32
+        }""",
+        "8x32xi8",
+        "32xf32",
+    ),
     "windows that overlap": shifted(1, 4),
     "windows that do not": shifted(1, 15),
     "a narrow index": "module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32>} {"
