@@ -9,7 +9,7 @@ from mlir import ir
 
 from pydps._analysis.model.call_graph import Function, ops_outside_functions
 from pydps._analysis.ops.bufferizable import fits_a_memref
-from pydps._analysis.ops.chains import origin_of
+from pydps._analysis.ops.chains import is_sized_by_loops, is_structured, origin_of
 from pydps._analysis.ops.idle_gathers import gathered_by, idle_gathers
 from pydps._analysis.ops.tensor_values import is_empty_tensor
 from pydps._mlir.building import clone_of
@@ -74,6 +74,7 @@ class Draft:
             Subject(self.numbering.op(original.of(f.op) or 0), f.name, _assumptions(run, f))
             for f in run.program.defined
             if obstacle_in(f, run.program.ops_of(f)) is None
+            and all(map(_tells_its_sizes, run.program.ops_of(f)))
         ]
         if self._has_variables:
             self._apply([])
@@ -168,6 +169,11 @@ class Draft:
     def _read(self) -> None:
         for subject in self.subjects:
             subject.graphs = list(read_graphs(subject.op, self.numbering, subject.assumptions))
+
+
+def _tells_its_sizes(op: ir.Operation) -> bool:
+    """The script lets MLIR find the dynamic sizes of a linalg op, which it takes from the loops."""
+    return not is_structured(op) or all(map(is_sized_by_loops, op.results))
 
 
 def _can_be_skipped(gather: ir.Operation) -> bool:

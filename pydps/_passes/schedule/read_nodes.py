@@ -23,6 +23,7 @@ from pydps._mlir.ops import (
     terminator_of,
 )
 from pydps._passes.bufferize.pads_and_concats import has_one_padding
+from pydps._passes.schedule.exact_ops import is_exact_insert, is_exact_structured
 from pydps._scheduling.graph import Node
 from pydps._scheduling.kinds import Index, Joined, Pad, Reshape, Slice, Structured
 
@@ -56,7 +57,7 @@ def _read_structured(op: ir.Operation, common: Common) -> Node | None:
         return None
     extents = _extents(maps[0].value.n_dims, values, indices)
     result_loops = _loops_along(indices[first_output], op.results[0].type.shape)
-    if extents is None or result_loops is None:
+    if extents is None or result_loops is None or not is_exact_structured(op, extents):
         return None
     arguments = list(body(op).arguments)
     if any(map(is_used, arguments[first_output + 1 :])) and _feeds_first_result(op):
@@ -151,6 +152,8 @@ def _read_insert(op: ir.Operation, common: Common) -> Node | None:
     offsets, sizes, strides = static_window(op)
     shape = op.result.type.shape
     if DYNAMIC in (*offsets, *sizes, *strides, *shape) or op.operands[0].type.shape != sizes:
+        return None
+    if not is_exact_insert(op):
         return None
     placement = tuple(zip(offsets, strides, strict=True))
     seams = [n for n, size in enumerate(shape) if (sizes[n], placement[n]) != (size, (0, 1))]
