@@ -36,6 +36,7 @@ WAS_TENSOR = PREFIX + "was_tensor"
 MAY_BE_UNUSED = PREFIX + "may_be_unused"  # On a constant global, of which a copy has gone.
 
 RESPELL = PREFIX + "respell"  # On any op, for the script that its pass is about to run.
+OLD_TYPES = PREFIX + "old_types"  # On a TOSA op, while `--shape` changes them.
 
 # On a copy, or on one of these.
 MAKERS_OF_BUFFERS = (

@@ -10,10 +10,11 @@ from mlir import ir
 from pydps._analysis.model.call_graph import Function
 from pydps._analysis.ops.annotations import RESPELL
 from pydps._analysis.ops.idle_gathers import gathered_by, idle_gathers
-from pydps._analysis.program import function_named
+from pydps._analysis.program import Program, function_named
+from pydps._analysis.tensor_sizes import TensorSizes
 from pydps._convention import Signature
 from pydps._errors import Error
-from pydps._mlir.building import Builder, after_definition, replace_op
+from pydps._mlir.building import replace_op
 from pydps._mlir.dropped_axes import drop_axes_by_reshape, may_drop_another_axis
 from pydps._mlir.ops import (
     DYNAMIC,
@@ -32,11 +33,18 @@ from pydps._options import FixedShape
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.fences import fenced, has_dynamic_tiles, is_folded_wrongly
 from pydps._passes.edits.signatures import write_signature
+from pydps._passes.lower.static_types import (
+    CASTS,
+    bypass_for_tosa,
+    narrow,
+    narrow_carried,
+    narrow_elementwise,
+)
+from pydps._passes.lower.tosa_folds import no_new_tosa_folds
 from pydps._passes.lower.tosa_shapes import infer_tosa_shapes
 from pydps._passes.run import Run
 from pydps._passes.user.rehearsal import failure_of, on_one_thread
 
-_CASTS = ("memref.cast", "tensor.cast")
 # No offset in a buffer of more elements fits an `index`.
 _MOST_ELEMENTS = 1 << 56
 
@@ -84,7 +92,8 @@ def _admits(shape: list[int], other: list[int]) -> bool:
 def _fix(run: Run, function: Function, types: Mapping[int, ir.Type]) -> None:
     def carry() -> None:
         try:
-            _carry(run.module, function, types)
+            with no_new_tosa_folds(function.op):
+                _carry(run, function, types)
             run.module.verify()
         except ScriptError as error:
             raise Error(error.describe(run.source.name)) from None
@@ -105,9 +114,10 @@ def _fix(run: Run, function: Function, types: Mapping[int, ir.Type]) -> None:
         carry()
 
 
-def _carry(module: ir.Operation, function: Function, types: Mapping[int, ir.Type]) -> None:
+def _carry(run: Run, function: Function, types: Mapping[int, ir.Type]) -> None:
+    module = run.module
     for number, type_ in types.items():
-        _narrow(function.arguments[number], type_)
+        narrow(function.arguments[number], type_)
     _write_types(function)
     annotate(function.op, RESPELL)
     for op in filter(_transposes_nothing, nested_ops(function.op)):
@@ -121,63 +131,30 @@ def _carry(module: ir.Operation, function: Function, types: Mapping[int, ir.Type
         if any(op.name.startswith("tosa.") for op in nested_ops(function.op)):
             infer_tosa_shapes(module, function)
         for op in (op for op in nested_ops(function.op) if op.name.startswith(("arith.", "math."))):
-            _narrow_elementwise(op)
+            narrow_elementwise(op)
+        _narrow_loops(run.program, function)
         if any(map(_may_fold, _dynamic_values(function))):
             with fenced(module, list(filter(_must_not_fold, nested_ops(function.op)))):
                 run_script(Script("fold_sizes"), module)
         for op in (op for op in nested_ops(function.op) if _only_forgets_sizes(op)):
-            _bypass_for_tosa(op)
+            bypass_for_tosa(op)
         if len(_dynamic_values(function)) in (0, len(before)):
             break
     del function.op.attributes[RESPELL]
+    for op in nested_ops(function.op):
+        if op.name == "cf.assert" and constant_of(op.operands[0]):
+            op.erase()
     for gather in list(idle_gathers(nested_ops(function.op))):
         replace_op(gather, gathered_by(gather))
     _narrow_results(function)
 
 
-def _narrow_elementwise(op: ir.Operation) -> None:
-    """No pattern of MLIR moves a cast through an `arith` or `math` op."""
-    sources = {n: _uncast(each) for n, each in enumerate(op.operands) if is_tensor(each.type)}
-    shapes = [each.type.shape for each in sources.values() if each.type.has_static_shape]
-    if not shapes or all(result.type.has_static_shape for result in op.results):
-        return
-
-    def fixed(type_: ir.Type) -> ir.Type:
-        encoding = getattr(type_, "encoding", None)
-        return ir.RankedTensorType.get(shapes[0], type_.element_type, encoding)
-
-    for number, source in sources.items():
-        type_ = fixed(source.type)
-        op.operands[number] = (
-            source
-            if source.type == type_
-            else Builder.before(op).value("tensor.cast", [source], type_)
+def _narrow_loops(program: Program, function: Function) -> None:
+    sizes = TensorSizes(program)
+    for loop in (op for op in nested_ops(function.op) if op.name == "scf.for"):
+        narrow_carried(
+            loop, lambda tensor, axis: sizes.on_entry(function, tensor, axis) is not None
         )
-    for result in op.results:
-        _narrow(result, fixed(result.type))
-
-
-def _uncast(tensor: ir.Value) -> ir.Value:
-    while not tensor.type.has_static_shape and (op := defining_op(tensor)) and op.name in _CASTS:
-        tensor = op.operands[0]
-    return tensor
-
-
-def _narrow(value: ir.Value, type_: ir.Type) -> None:
-    old, uses = value.type, uses_of(value)
-    value.set_type(type_)
-    builder = Builder(after_definition(value), value.location)
-    cast = builder.op(_CASTS[is_tensor(old)], [value], [old])
-    for user, number in uses:
-        user.operands[number] = cast.result
-    _bypass_for_tosa(cast)
-
-
-def _bypass_for_tosa(cast: ir.Operation) -> None:
-    """A TOSA op without regions takes any operand that agrees with its other types."""
-    for user, number in uses_of(cast.result):
-        if user.name.startswith("tosa.") and len(user.results) and not len(user.regions):
-            user.operands[number] = cast.operands[0]
 
 
 def _transposes_nothing(op: ir.Operation) -> bool:
@@ -189,8 +166,8 @@ def _transposes_nothing(op: ir.Operation) -> bool:
 
 
 def _may_fold(dynamic: ir.Value) -> bool:
-    is_cast_back = any(user.name in _CASTS for user, _ in uses_of(dynamic))
-    return is_cast_back or dynamic.owner.operation.name not in _CASTS
+    is_cast_back = any(user.name in CASTS for user, _ in uses_of(dynamic))
+    return is_cast_back or dynamic.owner.operation.name not in CASTS
 
 
 def _must_not_fold(op: ir.Operation) -> bool:
@@ -209,7 +186,7 @@ def _dynamic_values(function: Function) -> list[ir.Value]:
 
 
 def _only_forgets_sizes(op: ir.Operation | None) -> bool:
-    if op is None or op.name not in _CASTS or not op.operands[0].type.has_static_shape:
+    if op is None or op.name not in CASTS or not op.operands[0].type.has_static_shape:
         return False
     source, result = op.operands[0].type, op.result.type
     return is_tensor(source) or (result.has_rank and source.layout == result.layout)
@@ -222,7 +199,7 @@ def _narrow_results(function: Function) -> None:
             for end, cast in zip(function.returns, casts, strict=True):
                 end.operands[number] = cast.operands[0]
     for op in reversed(nested_ops(function.op)):
-        if op.name in _CASTS and not is_used(op.result):
+        if op.name in CASTS and not is_used(op.result):
             op.erase()
     _write_types(function)
 
@@ -242,8 +219,8 @@ def _contradiction(op: ir.Operation, function: Function) -> str | None:
         return None
     if op.name == "cf.assert" and constant_of(op.operands[0]) == 0:
         return f"this assert would always fail: {op.attributes['msg'].value}"
-    inner = defining_op(op.operands[0]) if op.name in _CASTS else None
-    if inner is not None and inner.name in _CASTS:
+    inner = defining_op(op.operands[0]) if op.name in CASTS else None
+    if inner is not None and inner.name in CASTS:
         given, needed = inner.operands[0].type, op.result.type
         if given.has_rank and needed.has_rank and not _admits(shape_of(given), shape_of(needed)):
             return f"this needs {needed}, and would get {given}"

@@ -12,6 +12,7 @@ from pydps._analysis.model.call_graph import Function
 from pydps._analysis.ops.annotations import HAS_DESTINATIONS
 from pydps._analysis.ops.chains import MATERIALIZE
 from pydps._analysis.ops.tensor_values import data_uses
+from pydps._analysis.tensor_sizes import TensorSizes
 from pydps._mlir.building import Builder
 from pydps._mlir.ops import address_of, blocks_of, enclosing, nested_ops
 from pydps._mlir.scripts import Script
@@ -29,7 +30,6 @@ from pydps._passes.tensor_dps.result_arguments import (
     pass_destinations,
     plan_destinations,
 )
-from pydps._passes.tensor_dps.tensor_sizes import TensorSizes
 
 
 def add_tensor_destinations(run: Run) -> bool:

@@ -34,6 +34,7 @@ from pydps._analysis.ops.tensor_values import (
     is_empty_tensor,
     is_ranked_tensor,
 )
+from pydps._analysis.tensor_sizes import TensorSizes
 from pydps._mlir.building import Builder
 from pydps._mlir.ops import (
     attributes_of,
@@ -45,7 +46,6 @@ from pydps._mlir.ops import (
 )
 from pydps._passes.edits.emitter import Emitter
 from pydps._passes.tensor_dps.hoisting import is_late, make_available
-from pydps._passes.tensor_dps.tensor_sizes import TensorSizes
 
 # Builds the destination before an op, or gives None if it cannot be had that early.
 Destination = Callable[[ir.Operation], "ir.Value | None"]

@@ -8,6 +8,7 @@ from pydps._analysis.model.call_graph import Function
 from pydps._analysis.model.symbolic import Expr
 from pydps._analysis.ops.chains import chain_start, is_pure_destination
 from pydps._analysis.ops.tensor_values import dynamic_dims
+from pydps._analysis.tensor_sizes import TensorSizes
 from pydps._convention import RESULT_DIMS, Parameter
 from pydps._mlir.building import Builder
 from pydps._passes.edits.signatures import (
@@ -19,7 +20,6 @@ from pydps._passes.edits.signatures import (
 )
 from pydps._passes.run import Run
 from pydps._passes.tensor_dps.placer import stays_in_place
-from pydps._passes.tensor_dps.tensor_sizes import TensorSizes
 
 
 class Destinations(NamedTuple):

@@ -118,6 +118,8 @@ class TensorSizes:
             return reduce(partial(self._op, "arith.muli"), factors)
         if op.name == "arith.select":
             return agreed([of(choice, dim) for choice in list(op.operands)[1:]])
+        if op.name.startswith(("arith.", "math.")) and len(op.operands):
+            return of(op.operands[0], dim)
         if op.name == "scf.if":
             return agreed([of(terminator_of(each).operands[result], dim) for each in blocks_of(op)])
         if op.name == "scf.for":
