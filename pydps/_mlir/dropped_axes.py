@@ -1,12 +1,13 @@
 """Slices that drop an axis. They do not say which, and MLIR sometimes guesses wrongly."""
 
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
 from mlir import ir
 
 from pydps._mlir.building import Builder, integer
-from pydps._mlir.layouts import kept_axes
+from pydps._mlir.layouts import Layout, kept_axes
 from pydps._mlir.ops import outermost, static_window
 
 _INSERTS = ("tensor.insert_slice", "tensor.parallel_insert_slice")
@@ -35,13 +36,38 @@ def may_drop_another_axis(op: ir.Operation) -> bool:
 
 
 def hides_its_dropped_axis(op: ir.Operation) -> bool:
-    """Whether it drops one axis of size 1, keeps another, and has a stride.
+    """Whether, as a subview, it may drop one axis of size 1 and be taken to drop another.
 
-    MLIR tells such axes of a subview apart by the strides of the source, and aborts if they differ.
+    MLIR tells such axes apart by their strides. That fails if the slice has a stride of its own,
+    and matters if a longer axis lies between two that have equal or dynamic strides.
     """
     _, sizes, strides = static_window(op)
     shape = _part_of(op).type.shape
-    return len(shape) < len(sizes) and 1 in shape and any(stride != 1 for stride in strides)
+    if len(shape) == len(sizes) or 1 not in shape:
+        return False
+    kept = kept_axes(sizes, shape)
+    between = range(kept[shape.index(1)], max(set(range(len(sizes))) - set(kept)))
+    return any(stride != 1 for stride in strides) or any(sizes[axis] != 1 for axis in between)
+
+
+def is_read_rightly(source: Layout, whole: Layout, part: Layout) -> bool:
+    """Whether MLIR finds the axes that a subview drops. `whole` is its layout with all of them."""
+    units = [axis for axis, size in enumerate(whole.shape) if size == 1]
+    if len(whole.shape) - len(part.shape) in (0, len(units)):
+        return True
+    for strides in (source.strides, whole.strides):
+        spare, kept = Counter(strides), []
+        spare.subtract(part.strides)
+        for axis, stride in enumerate(strides):
+            if axis in units and spare[stride] < 0:
+                return False
+            if axis in units and spare[stride]:
+                spare[stride] -= 1
+            else:
+                kept.append(axis)
+        if whole.permuted(kept) != part:
+            return False
+    return True
 
 
 def axis_drop_of(op: ir.Operation) -> AxisDrop:

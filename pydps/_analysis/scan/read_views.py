@@ -11,6 +11,7 @@ from pydps._analysis.model.subsets import WHOLE, Span, Subset, narrowed
 from pydps._analysis.model.symbolic import Expr, at_most
 from pydps._analysis.ops.effects import READ, USE
 from pydps._analysis.scan.recorder import Reader, Recorder
+from pydps._mlir.dropped_axes import is_read_rightly
 from pydps._mlir.layouts import Layout, kept_axes, may_overlap_itself, static
 from pydps._mlir.ops import defining_op, reassociation_of, shape_of, static_window
 
@@ -76,9 +77,12 @@ def _subview(recorder: Recorder, node: Node) -> None:
     kept = kept_axes(statics[1], op.result.type.shape)
     old = recorder.layout(op.result)
 
-    def infer(layout: Layout) -> Layout:
+    def infer(layout: Layout) -> Layout | None:
         known_starts, known_sizes, known_steps = (list(map(static, part)) for part in statics)
-        new = layout.sliced(known_starts, known_sizes, known_steps, kept)
+        whole = layout.sliced(known_starts, known_sizes, known_steps, range(len(sizes)))
+        new = whole.permuted(kept)
+        if not is_read_rightly(layout, whole, new):
+            return None
         return old if old and old.plain and new.is_dense else new
 
     box = [
