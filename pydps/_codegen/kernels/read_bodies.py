@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from mlir import ir
 
 from pydps._analysis.ops.effects import only_computes
+from pydps._analysis.ops.inexact_folders import may_fold_inexactly
 from pydps._codegen.kernels.nests import Body, Step
 from pydps._mlir.ops import attributes_of, defining_op, ops_in
 
@@ -17,8 +18,10 @@ def is_portable(block: ir.Block) -> bool:
     """Whether the body does the same wherever it runs, and in whichever iteration."""
     *ops, end = ops_in(block)
     values = (value for op in (*ops, end) for value in (*op.operands, *op.results))
-    return all(only_computes(op) or op.name == "cf.assert" for op in ops) and all(
-        isinstance(value.type, _NUMBERS) for value in values
+    return (
+        all(only_computes(op) or op.name == "cf.assert" for op in ops)
+        and all(isinstance(value.type, _NUMBERS) for value in values)
+        and not any(map(may_fold_inexactly, ops))
     )
 
 

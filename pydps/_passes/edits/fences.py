@@ -7,6 +7,7 @@ from math import prod
 from mlir import ir
 
 from pydps._analysis.ops.chains import is_structured, viewed
+from pydps._analysis.ops.inexact_folders import NEVER_FOLDED, has_inexact_folder
 from pydps._analysis.ops.tensor_values import RESHAPE_OPS
 from pydps._mlir.building import Builder, after, replace_op
 from pydps._mlir.indexing import indexing_maps
@@ -64,7 +65,22 @@ def fenced(
             result.replace_all_uses_except(fence.result, fence)
     yield
     for fence in [op for op in nested_ops(module) if _FENCE in op.attributes] if is_fenced else ():
-        replace_op(fence, fence.operands[0])
+        value, users = fence.operands[0], _users_of(fence)
+        is_constant = (maker := defining_op(value)) is not None and maker.name == "arith.constant"
+        if is_constant and any(map(has_inexact_folder, users)):
+            value = _as_a_variable(Builder.before(fence), value)
+        replace_op(fence, value)
+
+
+def _as_a_variable(builder: Builder, constant: ir.Value) -> ir.Value:
+    """`x * 1 - 0` is `x`, and no later pass can tell."""
+    type_, numbers = constant.type, []
+    for number in (1.0, -0.0):
+        value = ir.FloatAttr.get(getattr(type_, "element_type", type_), number)
+        if isinstance(type_, ir.ShapedType):
+            value = ir.DenseElementsAttr.get_splat(type_, value)
+        numbers.append(builder.value("arith.constant", [], type_, value=value))
+    return builder.value(NEVER_FOLDED, [constant, *numbers], type_)
 
 
 def _fence(builder: Builder, value: ir.Value, *kept: ir.Value) -> ir.Operation:
@@ -77,6 +93,11 @@ def _fence(builder: Builder, value: ir.Value, *kept: ir.Value) -> ir.Operation:
 def is_folded_wrongly(op: ir.Operation) -> bool:
     """Any greedy rewrite folds, and so does a conversion, for the ops that it does not know."""
     return is_masked_transfer(op) or is_padded_pack(op)
+
+
+def inexactly_folded_uses(ops: Iterable[ir.Operation]) -> list[tuple[ir.Operation, int]]:
+    """The operands that must not become constants."""
+    return [(op, 0) for op in ops if has_inexact_folder(op)]
 
 
 def is_padded_pack(op: ir.Operation) -> bool:

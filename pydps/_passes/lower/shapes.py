@@ -15,7 +15,6 @@ from pydps._analysis.tensor_sizes import TensorSizes
 from pydps._convention import Signature
 from pydps._errors import Error
 from pydps._mlir.building import replace_op
-from pydps._mlir.dropped_axes import drop_axes_by_reshape, may_drop_another_axis
 from pydps._mlir.ops import (
     DYNAMIC,
     body,
@@ -31,14 +30,21 @@ from pydps._mlir.scripts import Script
 from pydps._mlir.transform import ScriptError, run_script
 from pydps._options import FixedShape
 from pydps._passes.edits.annotate import annotate
-from pydps._passes.edits.fences import fenced, has_dynamic_tiles, is_folded_wrongly
+from pydps._passes.edits.fences import (
+    fenced,
+    has_dynamic_tiles,
+    inexactly_folded_uses,
+    is_folded_wrongly,
+)
 from pydps._passes.edits.signatures import write_signature
+from pydps._passes.lower.static_hazards import respell_for_static_sizes
 from pydps._passes.lower.static_types import (
     CASTS,
-    bypass_for_tosa,
+    bypass,
     narrow,
     narrow_carried,
     narrow_elementwise,
+    narrow_for_users,
 )
 from pydps._passes.lower.tosa_folds import no_new_tosa_folds
 from pydps._passes.lower.tosa_shapes import infer_tosa_shapes
@@ -116,29 +122,28 @@ def _fix(run: Run, function: Function, types: Mapping[int, ir.Type]) -> None:
 
 def _carry(run: Run, function: Function, types: Mapping[int, ir.Type]) -> None:
     module = run.module
+    respell_for_static_sizes(function.op)
     for number, type_ in types.items():
         narrow(function.arguments[number], type_)
     _write_types(function)
     annotate(function.op, RESPELL)
-    for op in filter(_transposes_nothing, nested_ops(function.op)):
-        op.result.replace_all_uses_with(op.operands[0])
-        op.erase()
-    for op in filter(may_drop_another_axis, nested_ops(function.op)):
-        drop_axes_by_reshape(op)
     # A round takes the sizes from one kind of op to the next.
     for _ in _dynamic_values(function):
-        before = _dynamic_values(function)
+        before = _dynamic_makers(function)
         if any(op.name.startswith("tosa.") for op in nested_ops(function.op)):
             infer_tosa_shapes(module, function)
-        for op in (op for op in nested_ops(function.op) if op.name.startswith(("arith.", "math."))):
-            narrow_elementwise(op)
+        for op in nested_ops(function.op):
+            if op.name.startswith(("arith.", "math.")):
+                narrow_elementwise(op)
+            narrow_for_users(op)
         _narrow_loops(run.program, function)
-        if any(map(_may_fold, _dynamic_values(function))):
-            with fenced(module, list(filter(_must_not_fold, nested_ops(function.op)))):
+        ops = nested_ops(function.op)
+        if (uses := inexactly_folded_uses(ops)) or any(map(_may_fold, _dynamic_values(function))):
+            with fenced(module, list(filter(_must_not_fold, ops)), uses=uses):
                 run_script(Script("fold_sizes"), module)
         for op in (op for op in nested_ops(function.op) if _only_forgets_sizes(op)):
-            bypass_for_tosa(op)
-        if len(_dynamic_values(function)) in (0, len(before)):
+            bypass(op)
+        if _dynamic_makers(function) in ([], before):
             break
     del function.op.attributes[RESPELL]
     for op in nested_ops(function.op):
@@ -151,18 +156,10 @@ def _carry(run: Run, function: Function, types: Mapping[int, ir.Type]) -> None:
 
 def _narrow_loops(program: Program, function: Function) -> None:
     sizes = TensorSizes(program)
-    for loop in (op for op in nested_ops(function.op) if op.name == "scf.for"):
+    for loop in (op for op in nested_ops(function.op) if op.name in ("scf.for", "scf.forall")):
         narrow_carried(
             loop, lambda tensor, axis: sizes.on_entry(function, tensor, axis) is not None
         )
-
-
-def _transposes_nothing(op: ir.Operation) -> bool:
-    """MLIR folds such an op to its input even while only one of the two has become static."""
-    if op.name != "linalg.transpose" or not op.results or op.result.type != op.operands[0].type:
-        return False
-    permutation = list(op.attributes["permutation"])
-    return permutation == sorted(permutation)
 
 
 def _may_fold(dynamic: ir.Value) -> bool:
@@ -183,6 +180,12 @@ def _must_not_fold(op: ir.Operation) -> bool:
 def _dynamic_values(function: Function) -> list[ir.Value]:
     values = (value for op in nested_ops(function.op) for value in op.results)
     return [v for v in values if isinstance(v.type, ir.ShapedType) and not v.type.has_static_shape]
+
+
+def _dynamic_makers(function: Function) -> list[tuple[str, ir.Type, int]]:
+    """It changes with each round that gets anywhere."""
+    values = _dynamic_values(function)
+    return [(each.owner.operation.name, each.type, len(uses_of(each))) for each in values]
 
 
 def _only_forgets_sizes(op: ir.Operation | None) -> bool:

@@ -6,9 +6,18 @@ from mlir import ir
 
 from pydps._analysis.ops.tensor_values import dynamic_dims, is_ranked_tensor
 from pydps._mlir.building import Builder, after_definition
-from pydps._mlir.ops import body, defining_op, is_tensor, terminator_of, uses_of
+from pydps._mlir.ops import (
+    DYNAMIC,
+    body,
+    constant_of,
+    defining_op,
+    is_tensor,
+    terminator_of,
+    uses_of,
+)
 
 CASTS = ("memref.cast", "tensor.cast")
+_Shape = list[int | None] | None
 
 
 def narrow(value: ir.Value, type_: ir.Type) -> None:
@@ -19,14 +28,25 @@ def narrow(value: ir.Value, type_: ir.Type) -> None:
     cast = builder.op(CASTS[is_tensor(old)], [value], [old])
     for user, number in uses:
         user.operands[number] = cast.result
-    bypass_for_tosa(cast)
+    bypass(cast)
 
 
-def bypass_for_tosa(cast: ir.Operation) -> None:
-    """A TOSA op without regions takes any operand that agrees with its other types."""
+def bypass(cast: ir.Operation) -> None:
+    """Give its source to the users that take any type which agrees with their others."""
     for user, number in uses_of(cast.result):
-        if user.name.startswith("tosa.") and len(user.results) and not len(user.regions):
+        is_tosa = is_inferred_by_tosa(user) and len(user.results) and not len(user.regions)
+        is_shared_output = user.name == "tensor.parallel_insert_slice" and number == 1
+        if is_tosa or is_shared_output or user.name == "tensor.concat":
             user.operands[number] = cast.operands[0]
+
+
+def is_inferred_by_tosa(op: ir.Operation) -> bool:
+    """TOSA's shape inference enters no region of another dialect."""
+    while op.name.startswith("tosa."):
+        op = op.parent
+        if op.name == "func.func":
+            return True
+    return False
 
 
 def narrow_elementwise(op: ir.Operation) -> None:
@@ -49,19 +69,69 @@ def narrow_elementwise(op: ir.Operation) -> None:
 
 
 def narrow_carried(loop: ir.Operation, keeps_size: Callable[[ir.Value, int], bool]) -> None:
-    """Give what an `scf.for` carries the type of its start, unless an iteration may resize it."""
-    first = len(loop.operands) - len(loop.results)
-    for number, carried in enumerate(list(body(loop).arguments)[1:]):
+    """Give what a loop carries the type of its start, unless an iteration may resize it."""
+    first, is_forall = len(loop.operands) - len(loop.results), loop.name == "scf.forall"
+    for number, result in enumerate(loop.results):
+        carried = body(loop).arguments[number - len(loop.results)]
         start = _uncast(loop.operands[first + number]) if is_ranked_tensor(carried) else None
         if start is None or not start.type.has_rank or start.type == carried.type:
             continue
         was_dynamic, is_dynamic = set(dynamic_dims(carried.type)), set(dynamic_dims(start.type))
-        if is_dynamic < was_dynamic and all(keeps_size(carried, n) for n in was_dynamic):
-            end = terminator_of(body(loop))
+        if is_dynamic < was_dynamic and (
+            is_forall or all(keeps_size(carried, axis) for axis in was_dynamic)
+        ):
             loop.operands[first + number] = start
-            cast_operand(end, number, end.operands[number], start.type)
+            if not is_forall:
+                end = terminator_of(body(loop))
+                cast_operand(end, number, end.operands[number], start.type)
             narrow(carried, start.type)
-            narrow(loop.results[number], start.type)
+            narrow(result, start.type)
+
+
+def narrow_for_users(op: ir.Operation) -> None:
+    """Cast a result to the shape that its operands give it, and back. The op keeps its type."""
+    if op.name not in _SHAPE_OF or not len(op.results) or not is_ranked_tensor(op.result):
+        return
+    old, uses = op.result.type, uses_of(op.result)
+    shape = None if old.has_static_shape else _SHAPE_OF[op.name](op)
+    if shape is None or any(size is None or size < 0 for size in shape):
+        return
+    type_ = ir.RankedTensorType.get(shape, old.element_type, old.encoding)
+    if any(user.name != "tensor.cast" or user.result.type != type_ for user, _ in uses):
+        builder = Builder.after(op)
+        back = builder.value("tensor.cast", [builder.value("tensor.cast", [op.result], type_)], old)
+        for user, number in uses:
+            user.operands[number] = back
+
+
+def _shape_from_sizes(op: ir.Operation) -> _Shape:
+    if is_tensor(op.operands[0].type):
+        return _shape_of_source(op)
+    given = list(op.operands)[op.name == "tensor.splat" :]
+    sizes = [constant_of(each) for each in given]
+    return [sizes.pop(0) if size == DYNAMIC else size for size in op.result.type.shape]
+
+
+def _shape_of_source(op: ir.Operation) -> _Shape:
+    source = _uncast(op.operands[0]).type
+    return list(source.shape) if source.has_rank else None
+
+
+def _shape_from_tensor(reshape: ir.Operation) -> _Shape:
+    maker = defining_op(reshape.operands[1])
+    if maker is None or maker.name != "arith.constant":
+        return None
+    sizes = maker.attributes["value"]
+    return list(sizes) if isinstance(sizes, ir.DenseIntElementsAttr) else None
+
+
+_SHAPE_OF = {
+    "bufferization.alloc_tensor": _shape_from_sizes,
+    "bufferization.materialize_in_destination": _shape_of_source,
+    "bufferization.to_tensor": _shape_of_source,
+    "tensor.reshape": _shape_from_tensor,
+    "tensor.splat": _shape_from_sizes,
+}
 
 
 def cast_operand(op: ir.Operation, number: int, tensor: ir.Value, type_: ir.Type) -> None:

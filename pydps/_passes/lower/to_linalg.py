@@ -16,6 +16,7 @@ from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.fences import (
     fenced,
     has_dynamic_tiles,
+    inexactly_folded_uses,
     is_better_outside_a_loop,
     is_folded_wrongly,
     merges_dynamic_sizes,
@@ -55,7 +56,8 @@ def _lower(run: Run, *, fuses: bool) -> bool:
     if functions:
         delicate += (op for op in fused if _is_fused_wrongly(op) and not is_folded_wrongly(op))
         reread = [use for op in fused for use in reread_inputs(op)] if run.options.for_speed else []
-        with fenced(run.module, delicate, filter(reads_its_outputs, fused), reread):
+        uses = [*reread, *inexactly_folded_uses(fused)]
+        with fenced(run.module, delicate, filter(reads_its_outputs, fused), uses):
             run_script(Script("lower", tosa=any(each.has(TOSA) for each in functions)), run.module)
     return bool(functions)
 

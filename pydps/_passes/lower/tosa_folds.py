@@ -11,7 +11,7 @@ from mlir import ir
 
 from pydps._analysis.ops.annotations import OLD_TYPES
 from pydps._mlir.building import Builder
-from pydps._mlir.ops import defining_op, nested_ops
+from pydps._mlir.ops import defining_op, is_tensor, nested_ops, uses_of
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.lower.static_types import cast_operand
 
@@ -22,7 +22,8 @@ _KEEPING_ZEROS = ("tosa.cast", "tosa.reshape", "tosa.reverse", "tosa.slice", "to
 
 @contextmanager
 def no_new_tosa_folds(function: ir.Operation) -> Iterator[None]:
-    """Afterwards, such ops have their old types again, between casts."""
+    """Afterwards such ops have their old types, and see no constant that the sizes have made."""
+    old_constants = {op.attributes["value"] for op in _float_constants(function)}
     for op in filter(_has_ranked_floats, nested_ops(function)):
         types = ir.FunctionType.get([each.type for each in op.operands], [op.result.type])
         annotate(op, OLD_TYPES, ir.TypeAttr.get(types))
@@ -32,6 +33,17 @@ def no_new_tosa_folds(function: ir.Operation) -> Iterator[None]:
         del op.attributes[OLD_TYPES]
         if _may_fold(op):
             _restore(op, types)
+    for op in _float_constants(function):
+        for user, number in () if op.attributes["value"] in old_constants else uses_of(op.result):
+            if user.name.startswith("tosa."):
+                hidden = Builder.before(user).value("tensor.cast", [op.result], op.result.type)
+                user.operands[number] = hidden
+
+
+def _float_constants(function: ir.Operation) -> list[ir.Operation]:
+    constants = (op for op in nested_ops(function) if op.name == "arith.constant")
+    tensors = (op for op in constants if is_tensor(op.result.type))
+    return [op for op in tensors if isinstance(op.result.type.element_type, ir.FloatType)]
 
 
 def _has_ranked_floats(op: ir.Operation) -> bool:

@@ -9,6 +9,7 @@ from pydps._mlir.building import Builder
 from pydps._mlir.ops import defining_op, is_tensor, nested_ops, outermost, uses_of
 from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
+from pydps._passes.lower.static_types import is_inferred_by_tosa
 
 
 def infer_tosa_shapes(module: ir.Operation, function: Function) -> None:
@@ -26,7 +27,7 @@ def _shield_other_users(op: ir.Operation) -> None:
     """MLIR gives the new type to any user that could infer its own, but updates only TOSA's."""
     for result in (each for each in op.results if is_tensor(each.type)):
         for user, number in () if result.type.has_static_shape else uses_of(result):
-            if not user.name.startswith(("tosa.", "func.return", "tensor.cast")):
+            if not is_inferred_by_tosa(user) and user.name not in ("func.return", "tensor.cast"):
                 builder = Builder.before(outermost(user))
                 user.operands[number] = builder.value("tensor.cast", [result], result.type)
 

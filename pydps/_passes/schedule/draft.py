@@ -11,6 +11,7 @@ from pydps._analysis.model.call_graph import Function, ops_outside_functions
 from pydps._analysis.ops.bufferizable import fits_a_memref
 from pydps._analysis.ops.chains import is_sized_by_loops, is_structured, origin_of
 from pydps._analysis.ops.idle_gathers import gathered_by, idle_gathers
+from pydps._analysis.ops.inexact_folders import may_fold_inexactly
 from pydps._analysis.ops.tensor_values import is_empty_tensor
 from pydps._mlir.building import clone_of
 from pydps._mlir.dropped_axes import axis_drop_of, may_drop_another_axis
@@ -74,7 +75,7 @@ class Draft:
             Subject(self.numbering.op(original.of(f.op) or 0), f.name, _assumptions(run, f))
             for f in run.program.defined
             if obstacle_in(f, run.program.ops_of(f)) is None
-            and all(map(_tells_its_sizes, run.program.ops_of(f)))
+            and all(map(_survives_the_script, run.program.ops_of(f)))
         ]
         if self._has_variables:
             self._apply([])
@@ -171,9 +172,11 @@ class Draft:
             subject.graphs = list(read_graphs(subject.op, self.numbering, subject.assumptions))
 
 
-def _tells_its_sizes(op: ir.Operation) -> bool:
-    """The script lets MLIR find the dynamic sizes of a linalg op, which it takes from the loops."""
-    return not is_structured(op) or all(map(is_sized_by_loops, op.results))
+def _survives_the_script(op: ir.Operation) -> bool:
+    """The script folds constants, and takes the dynamic sizes of a linalg op from its loops."""
+    if is_structured(op):
+        return all(map(is_sized_by_loops, op.results))
+    return not may_fold_inexactly(op)
 
 
 def _can_be_skipped(gather: ir.Operation) -> bool:

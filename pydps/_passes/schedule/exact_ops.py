@@ -10,6 +10,7 @@ from mlir import ir
 
 from pydps._analysis.ops.chains import is_structured
 from pydps._graphs import post_order
+from pydps._mlir.indexing import indexing_maps
 from pydps._mlir.ops import DYNAMIC, body, defining_op, is_tensor, nested_ops, static_window
 
 # Not `index`: MLIR compares `x - y` with 0 as `x` with `y`, even without signs.
@@ -28,29 +29,37 @@ def is_exact_structured(op: ir.Operation, extents: Sequence[int]) -> bool:
     # MLIR rebuilds the copy of a fill, or into one, without its conversion.
     if op.name == "linalg.copy" and len(set(map(_element_of, op.operands))) > 1:
         return False
-    inner = nested_ops(op)[1:]
-    return all(each.name.startswith(_EXACT_DIALECTS) for each in inner) and not any(
-        _may_meet_a_lossy_cast(each, op, extents) for each in inner if each.name in _MERGED_CASTS
-    )
+    return all(_is_exact_in_a_body(each, op, extents) for each in nested_ops(op)[1:])
 
 
 def is_exact_insert(op: ir.Operation) -> bool:
     """MLIR drops a pad that is inserted into a fill, and takes all strides for 1 as it does."""
-    makers = map(defining_op, post_order([op.operands[0]], exposed_by_folding))
-    is_padded = any(maker is not None and maker.name == "tensor.pad" for maker in makers)
-    return not is_padded and all(stride for stride in static_window(op)[2])
+    return not _may_come_from("tensor.pad", op.operands[0]) and all(static_window(op)[2])
 
 
-def exposed_by_folding(tensor: ir.Value) -> list[ir.Value]:
-    """The tensors that may come to stand for this one."""
-    op = _foldable_maker(tensor)
-    return [] if op is None else [each for each in op.operands if is_tensor(each.type)]
+def _is_exact_in_a_body(op: ir.Operation, owner: ir.Operation, extents: Sequence[int]) -> bool:
+    if op.name in _MERGED_CASTS:
+        return not _may_meet_a_lossy_cast(op, owner, extents)
+    if op.name == "tensor.extract":  # MLIR would run the generator here, even if that loads.
+        return not _may_come_from("tensor.generate", op.operands[0])
+    return bool(op.name.startswith(_EXACT_DIALECTS))
+
+
+def _may_come_from(name: str, tensor: ir.Value) -> bool:
+    def sources(value: ir.Value) -> list[ir.Value]:
+        op = _foldable_maker(value)
+        return [] if op is None else [each for each in op.operands if is_tensor(each.type)]
+
+    makers = map(defining_op, post_order([tensor], sources))
+    return any(op is not None and op.name == name for op in makers)
 
 
 def _foldable_maker(value: ir.Value) -> ir.Operation | None:
-    """Slices merge, and ops that only move elements may fold. A linalg op that computes stays."""
+    """A linalg op is sure to stay only if it computes, and not just element by element."""
     op = defining_op(value)
-    return None if op is None or (is_structured(op) and len(body(op).operations) > 1) else op
+    if op is None or not is_structured(op) or len(body(op).operations) == 1:
+        return op
+    return op if len(set(indexing_maps(op) or ())) == 1 else None
 
 
 def _may_meet_a_lossy_cast(cast: ir.Operation, owner: ir.Operation, extents: Sequence[int]) -> bool:
@@ -67,7 +76,6 @@ def _may_meet_a_lossy_cast(cast: ir.Operation, owner: ir.Operation, extents: Seq
 
     return any(
         op.name in _MERGED_CASTS[cast.name]
-        and _element_of(op.result) == _element_of(cast.operands[0])
         and _bits(op.operands[0]) > _bits(op.result)
         and not is_small_index(op)
         for op in map(defining_op, post_order([cast.operands[0]], sources))

@@ -7,7 +7,7 @@
 #each = affine_map<(i) -> (i)>
 
 // CHECK-LABEL: func.func @truncated_index
-// CHECK: arith.index_cast {{.*}} : i8 to index
+// CHECK: arith.index_cast {{.*}} : index to i8
 func.func @truncated_index(%x: tensor<64xi32>) -> tensor<64xi32> {
   %empty = tensor.empty() : tensor<64xi64>
   %wide = linalg.generic {indexing_maps = [#each, #each], iterator_types = ["parallel"]}
@@ -17,7 +17,8 @@ func.func @truncated_index(%x: tensor<64xi32>) -> tensor<64xi32> {
     %c1000 = arith.constant 1000 : index
     %large = arith.addi %index, %c1000 : index
     %byte = arith.index_cast %large : index to i8
-    %back = arith.index_cast %byte : i8 to index
+    %word = arith.extsi %byte : i8 to i32
+    %back = arith.index_cast %word : i32 to index
     %long = arith.index_cast %back : index to i64
     linalg.yield %long : i64
   } -> tensor<64xi64>
@@ -119,4 +120,72 @@ func.func @size_beyond_the_loops(%x: tensor<64xf32>, %few: tensor<4xf32>, %room:
   %c0 = arith.constant 0 : index
   %size = tensor.dim %spread, %c0 : tensor<?xf32>
   return %r, %size : tensor<64xf16>, index
+}
+
+#both = affine_map<(i, j) -> (i, j)>
+func.func @pad_behind_an_op_that_folds(%x: tensor<16x14xf32>) -> tensor<16xf32> {
+  %rest = arith.constant 1.5 : f32
+  %room = tensor.empty() : tensor<16x14xf32>
+  %twice = linalg.add ins(%x, %x : tensor<16x14xf32>, tensor<16x14xf32>) outs(%room : tensor<16x14xf32>) -> tensor<16x14xf32>
+  %padded = tensor.pad %twice low[0, 1] high[0, 1] {
+  ^bb0(%i: index, %j: index):
+    tensor.yield %rest : f32
+  } : tensor<16x14xf32> to tensor<16x16xf32>
+  %narrow = tensor.empty() : tensor<16x16xf32>
+  %same = linalg.generic {indexing_maps = [#both, #both], iterator_types = ["parallel", "parallel"]}
+      ins(%padded : tensor<16x16xf32>) outs(%narrow : tensor<16x16xf32>) {
+  ^bb0(%element: f32, %_: f32):
+    %one = arith.constant 1.0 : f32
+    %product = arith.mulf %element, %one : f32
+    linalg.yield %product : f32
+  } -> tensor<16x16xf32>
+  %empty = tensor.empty() : tensor<16x32xf32>
+  %filled = linalg.fill ins(%rest : f32) outs(%empty : tensor<16x32xf32>) -> tensor<16x32xf32>
+  %spread = tensor.insert_slice %same into %filled[0, 0] [16, 16] [1, 2] : tensor<16x16xf32> into tensor<16x32xf32>
+  %rows = tensor.empty() : tensor<16xf32>
+  %start = linalg.fill ins(%rest : f32) outs(%rows : tensor<16xf32>) -> tensor<16xf32>
+  %r = linalg.reduce ins(%spread : tensor<16x32xf32>) outs(%start : tensor<16xf32>) dimensions = [1]
+      (%element: f32, %so_far: f32) {
+    %next = arith.subf %element, %so_far : f32
+    linalg.yield %next : f32
+  }
+  return %r : tensor<16xf32>
+}
+
+func.func @generated_before_a_store(%buffer: memref<64xf32>, %new: f32) -> tensor<64xf16> {
+  %old = tensor.generate {
+  ^bb0(%i: index):
+    %element = memref.load %buffer[%i] : memref<64xf32>
+    tensor.yield %element : f32
+  } : tensor<64xf32>
+  %c0 = arith.constant 0 : index
+  memref.store %new, %buffer[%c0] : memref<64xf32>
+  %empty = tensor.empty() : tensor<64xf64>
+  %wide = linalg.generic {indexing_maps = [#each], iterator_types = ["parallel"]} outs(%empty : tensor<64xf64>) {
+  ^bb0(%_: f64):
+    %i = linalg.index 0 : index
+    %element = tensor.extract %old[%i] : tensor<64xf32>
+    %double = arith.extf %element : f32 to f64
+    linalg.yield %double : f64
+  } -> tensor<64xf64>
+  %r = arith.truncf %wide : tensor<64xf64> to tensor<64xf16>
+  return %r : tensor<64xf16>
+}
+
+// MLIR rounds expm1 of a constant in another way.
+func.func @element_of_a_fill() -> tensor<64xf32> {
+  %small = arith.constant 0.003 : f32
+  %singles = tensor.empty() : tensor<64xf32>
+  %filled = linalg.fill ins(%small : f32) outs(%singles : tensor<64xf32>) -> tensor<64xf32>
+  %empty = tensor.empty() : tensor<64xf64>
+  %wide = linalg.generic {indexing_maps = [#each], iterator_types = ["parallel"]} outs(%empty : tensor<64xf64>) {
+  ^bb0(%_: f64):
+    %i = linalg.index 0 : index
+    %element = tensor.extract %filled[%i] : tensor<64xf32>
+    %growth = math.expm1 %element : f32
+    %double = arith.extf %growth : f32 to f64
+    linalg.yield %double : f64
+  } -> tensor<64xf64>
+  %r = arith.truncf %wide : tensor<64xf64> to tensor<64xf32>
+  return %r : tensor<64xf32>
 }

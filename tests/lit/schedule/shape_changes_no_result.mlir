@@ -3,7 +3,8 @@
 // DEFINE: %{shapes} = --shape @resized:0=2 --shape @carried:0=2 --shape @truncated_index:0=300 \
 // DEFINE:   --shape @diagonal:0=3x3 --shape @diagonal:1=3x3 --shape @strided_insert_of_a_pad:0=3 \
 // DEFINE:   --shape @slice_of_an_unpack:0=5x2x4 --shape @either:0=2 --shape @times_zero:0=8 \
-// DEFINE:   --shape @sum_of_one:0=8x1
+// DEFINE:   --shape @sum_of_one:0=8x1 --shape @two_outputs:0=4 --shape @other_strides:0=3x3 \
+// DEFINE:   --shape @from_a_size:0=3 --shape @tosa_in_a_branch:0=2x4
 // RUN: pydps-opt %s %{shapes} | FileCheck %s
 // RUN: pydps check %s %{shapes}
 
@@ -95,4 +96,50 @@ func.func @sum_of_one(%x: tensor<?x?xf32>) -> tensor<?x1xf32> {
   %negative = arith.negf %zeros : tensor<?x?xf32>
   %r = tosa.reduce_sum %negative {axis = 1 : i32} : (tensor<?x?xf32>) -> tensor<?x1xf32>
   return %r : tensor<?x1xf32>
+}
+
+// CHECK-LABEL: func.func @two_outputs({{.*}} memref<4xf32> {pydps.result = 0
+func.func @two_outputs(%x: tensor<?xf32>, %y: tensor<4xf32>, %part: tensor<1xf32>) -> (tensor<?xf32>, tensor<4xf32>) {
+  %r:2 = scf.forall (%i) in (2) shared_outs(%first = %x, %second = %y) -> (tensor<?xf32>, tensor<4xf32>) {
+    %later = affine.apply affine_map<(i) -> (i + 2)>(%i)
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %part into %second[%i] [1] [1] : tensor<1xf32> into tensor<4xf32>
+      tensor.parallel_insert_slice %part into %first[%later] [1] [1] : tensor<1xf32> into tensor<?xf32>
+    }
+  }
+  return %r#0, %r#1 : tensor<?xf32>, tensor<4xf32>
+}
+
+func.func @other_strides(%x: memref<?x?xf32, strided<[?, 1]>>) -> f32 {
+  %c1 = arith.constant 1 : index
+  %view = memref.reinterpret_cast %x to offset: [0], sizes: [3, 3], strides: [%c1, 1]
+      : memref<?x?xf32, strided<[?, 1]>> to memref<3x3xf32, strided<[?, 1]>>
+  %r = memref.load %view[%c1, %c1] : memref<3x3xf32, strided<[?, 1]>>
+  return %r : f32
+}
+
+// Both operands become constants.
+func.func @from_a_size(%x: tensor<?xf32>) -> (f32, tensor<1xi1>) {
+  %c0 = arith.constant 0 : index
+  %step = arith.constant 0.001 : f32
+  %size = tensor.dim %x, %c0 : tensor<?xf32>
+  %count = arith.index_cast %size : index to i32
+  %float = arith.sitofp %count : i32 to f32
+  %small = arith.mulf %float, %step : f32
+  %growth = math.expm1 %small : f32
+  %one = tensor.from_elements %small : tensor<1xf32>
+  %is_set = tosa.cast %one : (tensor<1xf32>) -> tensor<1xi1>
+  return %growth, %is_set : f32, tensor<1xi1>
+}
+
+func.func @tosa_in_a_branch(%x: tensor<?x4xf32>, %is_summed: i1) -> tensor<?x4xf32> {
+  %size = tosa.abs %x : (tensor<?x4xf32>) -> tensor<?x4xf32>
+  %r = scf.if %is_summed -> tensor<?x4xf32> {
+    %sums = tosa.reduce_sum %size {axis = 1 : i32} : (tensor<?x4xf32>) -> tensor<?x1xf32>
+    %rest = tosa.sub %x, %sums : (tensor<?x4xf32>, tensor<?x1xf32>) -> tensor<?x4xf32>
+    scf.yield %rest : tensor<?x4xf32>
+  } else {
+    scf.yield %x : tensor<?x4xf32>
+  }
+  return %r : tensor<?x4xf32>
 }
