@@ -86,7 +86,7 @@ class Layout(NamedTuple):
     @property
     def _has_identity_map(self) -> bool:
         """Whether MLIR takes it for the identity layout when it infers a reshape's type."""
-        return self.plain or (self.offset == 0 and self.strides in ((), (1,)))
+        return self.plain or (self.offset == 0 and self.strides == (1,))
 
     def implies(self, other: Layout) -> bool:
         """Whether a cast to `other` would claim nothing new about the strides or the offset."""
