@@ -117,6 +117,7 @@ def _as_copy(
     source, target = _swept(model, load, ranges), _swept(model, store, ranges)
     if len(ranges) < len(inductions) or source is None or target is None:
         return None
+    source, target = _seen_from(nodes[0], source), _seen_from(nodes[0], target)
     if source.view.storage is target.view.storage:
         may_go = source.subset is not None and source.subset == target.subset
     else:
@@ -133,6 +134,15 @@ def _as_copy(
         if risk is Overlap.MAYBE
         else CopyNest(nodes, load.node, store.node, source, target, risk)
     )
+
+
+def _seen_from(place: Node, window: Window) -> Window:
+    """A temporary of the loop may have been placed in a buffer that exists before it."""
+    view = window.view
+    while not view.is_defined_before(place) and view.is_same and view.parent:
+        view = view.parent
+    is_alike = view.value is not None and view.shape == window.view.shape
+    return window._replace(view=view) if is_alike else window
 
 
 def _range_of(model: Model, induction: Induction) -> Span | None:

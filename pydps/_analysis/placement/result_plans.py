@@ -14,6 +14,7 @@ from pydps._analysis.ops.annotations import DONATED, WAS_TENSOR
 from pydps._analysis.ops.effects import FREE, HAND_OVER, READ, WRITE
 from pydps._analysis.ops.task_ends import CONCURRENT_OPS
 from pydps._analysis.queries.overlap import Overlaps
+from pydps._convention import WORKSPACE
 from pydps._mlir.layouts import Layout
 from pydps._mlir.ops import argument_number, is_buffer
 
@@ -196,7 +197,8 @@ def _sees_reference(model: Model, own: ResultPlan, site: CallSite, number: int) 
         frees_what_may_be_shared = access.effect & FREE and not is_callees_alone
         if access.effect & WRITE or frees_what_may_be_shared or _is_still_returned(own, access):
             return True
-    if any(root.is_local and root.capture for root in roots) and _outlives(model, site.node):
+    temporaries = (root for root in roots if root.is_local or model.is_tagged(root, WORKSPACE))
+    if any(root.capture for root in temporaries) and _outlives(model, site.node):
         return True
     readers = [access.node for access in accesses if access.effect & READ]
     return _changes_before(model, alias, site.node, readers)
