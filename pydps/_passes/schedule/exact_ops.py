@@ -1,7 +1,7 @@
 """Which ops keep their meaning in a group's loop, where all of MLIR's canonicalizations run.
 
-A script can choose among those only for a whole function. The patterns of each op that may join
-a group were checked against MLIR 22's source, and are exact under these conditions.
+A script can choose among those only for a whole function. Each condition here keeps away
+a pattern of MLIR 22 that would change a result.
 """
 
 from collections.abc import Sequence
