@@ -34,9 +34,14 @@ def buffer_for_join(
     """A new buffer that is aligned and freed as those are that `receiver` may be."""
     lineage = receiver.storage.lineage()
     buffer = new_buffer(builder, like, sizes, max(storage.alignment for storage in lineage))
-    if any(storage.frees or needs_free(storage.view.value) for storage in lineage):
+    if is_freed(receiver):
         promise_free(buffer)
     return buffer
+
+
+def is_freed(view: View) -> bool:
+    """Whether a buffer that it may be gets a free. Outside the default space, not all do."""
+    return any(each.frees or needs_free(each.view.value) for each in view.storage.lineage())
 
 
 def new_copy(builder: Builder, source: ir.Value, target: ir.Value) -> None:
@@ -82,7 +87,13 @@ def substitute(marker: Marker, builder: Builder, view: View, buffer: ir.Value) -
     return True
 
 
-def padded_buffer(builder: Builder, type_: ir.Type, dynamic_sizes: Sequence[ir.Value]) -> ir.Value:
+def padded_buffer(
+    builder: Builder,
+    type_: ir.Type,
+    dynamic_sizes: Sequence[ir.Value],
+    *,
+    needs_a_free: bool = False,
+) -> ir.Value:
     """A new buffer with the gaps that the layout of `type_` has."""
     layout, index = Layout.of(type_), ir.IndexType.get()
     assert layout is not None
@@ -98,6 +109,8 @@ def padded_buffer(builder: Builder, type_: ir.Type, dynamic_sizes: Sequence[ir.V
         span = builder.value("arith.muli", [sizes[axis], step], index)
         extent = builder.value("arith.addi", [extent, span], index)
     flat = new_buffer(builder, Layout.identity([None]).as_type(type_), [extent])
+    if needs_a_free:
+        promise_free(flat)
     offsets = [builder.index(0)] if layout.offset is None else []
     strides = [dynamic_strides[axis] for axis in sorted(dynamic_strides)]
     window = window_attributes([layout.offset], layout.shape, layout.strides)

@@ -20,6 +20,7 @@ from pydps._passes.edits.moves import apply_motion
 from pydps._passes.edits.new_buffers import (
     buffer_for_join,
     copy_of,
+    is_freed,
     new_copy,
     padded_buffer,
     snapshot,
@@ -92,7 +93,7 @@ def _new_shared_buffer(join: BufferJoin) -> ir.Value:
     )
     if Layout.identity(view.layout.shape).implies(view.layout):
         return buffer_for_join(builder, view, view.value.type, shape)
-    return padded_buffer(builder, view.value.type, shape)
+    return padded_buffer(builder, view.value.type, shape, needs_a_free=is_freed(view))
 
 
 def _copy_along_edges(
@@ -123,6 +124,8 @@ def _copy_along_edges(
             value = edge.value
             if any(access.node is source.node for other in changing for access in other.incoming):
                 value = snapshot(Builder.before(edge.op), value, value.type)
+                if is_freed(source.view):
+                    promise_free(value)
             copies.append((edge, value, home))
     for edge, value, home in copies:
         builder = Builder.before(edge.op)
