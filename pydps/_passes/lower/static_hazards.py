@@ -4,6 +4,7 @@ from mlir import ir
 
 from pydps._mlir.building import Builder, replace_op
 from pydps._mlir.dropped_axes import drop_axes_by_reshape, may_drop_another_axis
+from pydps._mlir.layouts import static, window_attributes
 from pydps._mlir.ops import DYNAMIC, attributes_of, nested_ops, static_window
 
 
@@ -35,17 +36,10 @@ def _may_pass_for_its_source(op: ir.Operation) -> bool:
 def _hide_first_size(cast: ir.Operation) -> None:
     old, builder = cast.result.type, Builder.before(cast)
     source, *numbers = cast.operands
-    _, offset_count, size_count, stride_count = cast.attributes["operandSegmentSizes"]
-    sizes = static_window(cast)[1]
-    if sizes[0] != DYNAMIC:
-        numbers.insert(offset_count, builder.index(sizes[0]))
-        size_count += 1
-    attributes = attributes_of(cast) | {
-        "static_sizes": ir.DenseI64ArrayAttr.get([DYNAMIC, *sizes[1:]]),
-        "operandSegmentSizes": ir.DenseI32ArrayAttr.get(
-            [1, offset_count, size_count, stride_count]
-        ),
-    }
+    offsets, sizes, strides = (list(map(static, part)) for part in static_window(cast))
+    if sizes[0] is not None:
+        numbers.insert(offsets.count(None), builder.index(sizes[0]))
+    attributes = attributes_of(cast) | window_attributes(offsets, [None, *sizes[1:]], strides)
     shape = [DYNAMIC, *old.shape[1:]]
     type_ = ir.MemRefType.get(shape, old.element_type, old.layout, old.memory_space)
     hidden = builder.op(cast.name, [source, *numbers], [type_], attributes).result
