@@ -1,4 +1,8 @@
-"""Builds the allocations and copies that passes introduce, for later passes to remove."""
+"""Builds the allocations and copies that passes introduce, for later passes to remove.
+
+Outside the default memory space a buffer is freed only if that is promised. A copy always is.
+A buffer that stands for one of the input's is freed if that one was.
+"""
 
 from collections.abc import Sequence
 
@@ -51,6 +55,7 @@ def new_copy(builder: Builder, source: ir.Value, target: ir.Value) -> None:
 def snapshot(builder: Builder, source: ir.Value, like: ir.Type) -> ir.Value:
     """A new buffer of the shape of `like`, holding what `source` holds now."""
     buffer = new_buffer(builder, like, builder.dynamic_sizes(source, like))
+    promise_free(buffer)
     new_copy(builder, source, buffer)
     return buffer
 
@@ -61,7 +66,10 @@ def copy_as(builder: Builder, buffer: ir.Value, type_: ir.Type) -> ir.Value:
     if layout and Layout.identity(layout.shape).implies(layout):
         return builder.cast(snapshot(builder, buffer, type_), type_)
     sizes = builder.dynamic_sizes(buffer, type_)
-    copy = padded_buffer(builder, type_, sizes) if layout else builder.alloc(type_, sizes)
+    if layout:
+        copy = padded_buffer(builder, type_, sizes, needs_a_free=True)
+    else:
+        promise_free(copy := builder.alloc(type_, sizes))
     new_copy(builder, buffer, copy)
     return copy
 
@@ -88,11 +96,7 @@ def substitute(marker: Marker, builder: Builder, view: View, buffer: ir.Value) -
 
 
 def padded_buffer(
-    builder: Builder,
-    type_: ir.Type,
-    dynamic_sizes: Sequence[ir.Value],
-    *,
-    needs_a_free: bool = False,
+    builder: Builder, type_: ir.Type, dynamic_sizes: Sequence[ir.Value], *, needs_a_free: bool
 ) -> ir.Value:
     """A new buffer with the gaps that the layout of `type_` has."""
     layout, index = Layout.of(type_), ir.IndexType.get()

@@ -190,10 +190,13 @@ def _change_call(
 
 
 def _stand_for(marker: Marker, builder: Builder, result: View, home: ir.Value) -> None:
-    if needs_free(result.value):
+    is_owed = needs_free(result.value)
+    is_replaced = substitute(marker, builder, result, home)
+    if is_owed or not is_replaced:
         promise_free(home)
-    if not substitute(marker, builder, result, home):
-        padded = padded_buffer(builder, result.value.type, builder.dynamic_sizes(home))
+    if not is_replaced:
+        sizes = builder.dynamic_sizes(home)
+        padded = padded_buffer(builder, result.value.type, sizes, needs_a_free=is_owed)
         new_copy(builder, home, padded)
         result.value.replace_all_uses_with(padded)
 

@@ -124,8 +124,6 @@ def _copy_along_edges(
             value = edge.value
             if any(access.node is source.node for other in changing for access in other.incoming):
                 value = snapshot(Builder.before(edge.op), value, value.type)
-                if is_freed(source.view):
-                    promise_free(value)
             copies.append((edge, value, home))
     for edge, value, home in copies:
         builder = Builder.before(edge.op)
