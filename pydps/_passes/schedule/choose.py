@@ -10,6 +10,7 @@ from mlir import ir
 
 from pydps._errors import Error
 from pydps._mlir.building import clone_of, swap_contents
+from pydps._mlir.diagnostics import format_diagnostic
 from pydps._mlir.ops import ops_in
 from pydps._mlir.transform import ScriptError
 from pydps._passes.run import Run
@@ -63,12 +64,11 @@ def schedule(run: Run) -> bool:
     unscheduled = chooser.unscheduled.outcome.report
     if budget is not None and is_over_budget:
         nearest = with_schedule(best.outcome.report, summary, unscheduled)
-        raise Error(over_budget(nearest, budget, run.source.line_at, best.outcome.is_dynamic))
+        lines = [over_budget(nearest, budget, run.source.line_at, best.outcome.is_dynamic)]
+        lines += [format_diagnostic(None, "note", chooser.failure)] if chooser.failure else []
+        raise Error("\n".join(lines))
     if chooser.failure:
-        run.journal.warn(
-            "schedule-failed",
-            f"MLIR refused a schedule, so a better one may exist: {chooser.failure}",
-        )
+        run.journal.warn("schedule-failed", chooser.failure)
     run.journal.record_schedule(best.script, summary, unscheduled)
     if best.moves:
         swap_contents(run.module, ops_in(best.holder.body)[0])
@@ -155,7 +155,8 @@ class _Chooser:
             try:
                 self._tried[script] = self._trial(script)
             except ScriptError as error:
-                self.failure = error.describe(self._run.source.name).partition("\n")[0]
+                cause = error.describe(self._run.source.name).partition("\n")[0]
+                self.failure = f"MLIR refused a schedule, so a better one may exist: {cause}"
                 return self.unscheduled._replace(schedules=schedules, moves=moves)
         found = Candidate(script, moves, schedules, *self._tried[script])
         if self._is_allowed(found) and found.outcome.improves_on(self._best.outcome):

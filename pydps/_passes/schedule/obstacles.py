@@ -46,7 +46,8 @@ def what_stops(
 
 
 def _why_whole(node: Node, describer: Describer) -> Obstacle:
-    subject = f"the largest tensor there, of {in_units(node.bytes)},"
+    # Not "the largest": the graph sees neither dynamic sizes nor what is live around its block.
+    subject = "a tensor that is live there"
     if node.is_read_with_strides:
         why = "is read by a strided slice, into which MLIR cannot fuse"
         return Obstacle("untileable", describer.position(node), f"{subject} {why}")

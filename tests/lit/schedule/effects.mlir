@@ -5,7 +5,7 @@
 
 // No op moves across one with effects, which might end the life of a tensor that it reads.
 // WHY: the program keeps its order, and its workspace of 4.0 KiB
-// WHY: note: what stops the next step: the largest tensor there, of 4.0 KiB, is used by an op that cannot be tiled, or that comes after one with unknown effects
+// WHY: note: what stops the next step: a tensor that is live there is used by an op that cannot be tiled, or that comes after one with unknown effects
 // CHECK-NOT: scf.for
 !square = tensor<32x32xf32>
 func.func @main(%x: !square, %w: tensor<32xf32>, %log: memref<f32>) -> tensor<32xf32> {
