@@ -7,6 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mlir import ir
+from mlir.passmanager import PassManager
+
 from pydps._errors import Error
 from pydps._frontends.quantize import mend_quantization
 from pydps._mlir.diagnostics import printable
@@ -59,10 +62,20 @@ def convert(name: str, content: bytes) -> tuple[bytes, StoredModel]:
     model = tflite.Model.GetRootAs(content)
     graph, scales = model.Subgraphs(0), set(_quantizing_scales(model))
     tosa = mend_quantization(done.stdout, scales) if scales else done.stdout
+    tosa = _decomposed(tosa) if b"tosa.transpose_conv2d" in done.stdout else tosa
     inputs = (graph.Inputs(number) for number in range(graph.InputsLength()))
     outputs = (graph.Outputs(number) for number in range(graph.OutputsLength()))
     ends = (tuple(_stored(graph.Tensors(n)) for n in numbers) for numbers in (inputs, outputs))
     return tosa, StoredModel(function[1].decode(errors="replace"), *ends)
+
+
+def _decomposed(tosa: bytes) -> bytes:
+    """MLIR lowers a transposed convolution only once it is spelled as a plain one."""
+    with ir.Context() as context:
+        context.enable_multithreading(False)
+        module = ir.Module.parse(tosa).operation
+        PassManager.parse("builtin.module(func.func(tosa-optional-decompositions))").run(module)
+        return bytes(module.get_asm(binary=True))
 
 
 def _quantizing_scales(model: Any) -> Iterator[float]:

@@ -14,7 +14,7 @@ pytest.importorskip("tosa_converter_for_tflite")
 pytest.importorskip("tflite_micro")
 from tflite_micro.python.tflite_micro.runtime import Interpreter
 
-from .tflite_models import Model, classifier, quantizer
+from .tflite_models import Model, classifier, quantizer, upsampler
 
 
 @pytest.fixture
@@ -58,6 +58,14 @@ def test_floats_are_quantized_with_saturation_and_ties_away_from_zero(
     peer.set_input(given, 0)
     peer.invoke()
     assert np.array_equal(CFunction(compiled(file))(given)[0], peer.get_output(0))
+
+
+@pytest.mark.parametrize(("kernel", "stride"), [(2, 2), (3, 2), (3, 1)])
+def test_a_transposed_convolution_is_bit_exact(kernel, stride, compiled, tmp_path):
+    file = upsampler(kernel, stride).write(tmp_path / "upsample.tflite")
+    given, expected = micro_results(file)
+    assert len(set(expected)) > 4
+    assert CFunction(compiled(file, minimize_memory=True))(given)[0].tobytes() == expected
 
 
 def test_a_file_that_cannot_be_converted(model, tmp_path):

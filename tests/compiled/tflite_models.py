@@ -35,9 +35,11 @@ class Model:
         return self._tensor(shape, np.int8, scale, zero_point, name=name, shapeSignature=signature)
 
     def _constant(self, shape, dtype, scale):
-        values = self._random.integers(-127, 128, shape, dtype)
+        return self._stored(self._random.integers(-127, 128, shape, dtype), scale)
+
+    def _stored(self, values, scale):
         self._buffers.append(_table(schema.BufferT, data=list(values.tobytes())))
-        return self._tensor(shape, dtype, scale, 0, buffer=len(self._buffers) - 1)
+        return self._tensor(values.shape, values.dtype, scale, 0, buffer=len(self._buffers) - 1)
 
     def layer(self, operator, shape, weights=None, options=None, scale=0.25, custom=None, **fields):
         inputs = [self._last]
@@ -50,6 +52,9 @@ class Model:
                 self._constant(weights, np.int8, unit),
                 self._constant(shape[-1:], np.int32, bias_unit),
             ]
+        if operator == "TRANSPOSE_CONV":
+            image, kernel, bias = inputs
+            inputs = [self._stored(np.array(shape, np.int32), 1.0), kernel, image, bias]
         self._last = self._activation(shape, scale, -128 if operator == "SOFTMAX" else 3)
         code = getattr(schema.BuiltinOperator, operator)
         names = {"builtinCode": code, "deprecatedBuiltinCode": min(code, 127), "customCode": custom}
@@ -87,6 +92,15 @@ def classifier(batch=1, **keywords):
     )
     model.layer("FULLY_CONNECTED", [batch, 6], [6, 840], "FullyConnectedOptions", scale=0.125)
     return model.layer("SOFTMAX", [batch, 6], None, "SoftmaxOptions", scale=1 / 256, beta=1.0)
+
+
+def upsampler(kernel, stride):
+    """Its depthwise layer is of the kind that MLIR's decomposition also rewrites."""
+    shape = [1, 5 * stride, 4 * stride, 6]
+    model, steps = Model([1, 5, 4, 3]), {"strideH": stride, "strideW": stride}
+    model.layer("TRANSPOSE_CONV", shape, [6, kernel, kernel, 3], "TransposeConvOptions", **steps)
+    steps = {"strideH": 1, "strideW": 1, "depthMultiplier": 1}
+    return model.layer("DEPTHWISE_CONV_2D", shape, [1, 1, 1, 6], "DepthwiseConv2DOptions", **steps)
 
 
 def quantizer(scale, zero_point):
