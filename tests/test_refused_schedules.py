@@ -9,7 +9,7 @@ from pydps._mlir.transform import ScriptError
 from pydps._passes.schedule import choose
 
 LENET = (Path(__file__).parent.parent / "benchmarks" / "corpus" / "lenet.mlir").read_text()
-REFUSAL = "MLIR refused a schedule, so a better one may exist: .*no such op"
+REFUSAL = "a schedule could not be applied, so a better one may exist: .*no such op"
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ from mlir import ir
 from pydps._mlir.building import Builder
 from pydps._mlir.ops import blocks_of, body, nested_ops, ops_in
 from pydps._mlir.transform import ScriptError, run_sequence
+from pydps._passes.schedule.audit import settle_claims
 
 _OPS_ON_A_SHELF = 24
 
@@ -19,6 +20,7 @@ def apply_script(text: str, module: ir.Operation) -> None:
         name = step.attributes["target"].value
         with _shelved(module) if name == "tile" else nullcontext():
             run_sequence(script, name, module)
+    settle_claims(module)
     try:
         module.verify()
     except ir.MLIRError as error:

@@ -17,7 +17,7 @@ from pydps._passes.run import Run
 from pydps._passes.schedule.apply import apply_script
 from pydps._passes.schedule.draft import Draft
 from pydps._passes.schedule.obstacles import what_stops
-from pydps._passes.schedule.script_steps import render_script
+from pydps._passes.schedule.script_steps import Phase, render_script
 from pydps._report.journal import with_schedule
 from pydps._report.outcomes import Outcome
 from pydps._report.text import in_units, over_budget
@@ -35,7 +35,7 @@ _MOST_TRIALS = 6
 
 
 class Candidate(NamedTuple):
-    script: str
+    phases: list[Phase]
     moves: list[Move]
     schedules: dict[Graph, Schedule]
     # It holds a copy of the program that the script has run on.
@@ -69,7 +69,7 @@ def schedule(run: Run) -> bool:
         raise Error("\n".join(lines))
     if chooser.failure:
         run.journal.warn("schedule-failed", chooser.failure)
-    run.journal.record_schedule(best.script, summary, unscheduled)
+    run.journal.record_schedule(chooser.script_of(best), summary, unscheduled)
     if best.moves:
         swap_contents(run.module, ops_in(best.holder.body)[0])
     return bool(best.moves)
@@ -80,9 +80,9 @@ class _Chooser:
         self._run = run
         run.module.context.load_all_available_dialects()
         run.progress("schedule: measuring the program as it is")
-        self.unscheduled = Candidate(render_script([]), [], {}, *self._trial(None))
+        self.unscheduled = Candidate([], [], {}, *self._trial(None))
         self._best = self.unscheduled
-        # What MLIR said of a script that it could not apply. That is a fault in pydps.
+        # Why a script could not be applied. That is a fault in the search.
         self.failure: str | None = None
         self._searches: dict[float, dict[Graph, Search]] = {}
         self._tried: dict[str, tuple[ir.Module, Outcome]] = {}
@@ -123,6 +123,9 @@ class _Chooser:
                 break
         return self._best
 
+    def script_of(self, chosen: Candidate) -> str:
+        return self._draft.script(chosen.phases) if chosen.phases else render_script([])
+
     def summary(self, chosen: Candidate, *, is_over_budget: bool) -> Scheduling:
         work = sum(graph.arithmetic for graph in chosen.schedules)
         extra = sum(each.extra_work for each in chosen.schedules.values())
@@ -147,18 +150,21 @@ class _Chooser:
             graph: roomier(search, smallest(search, enough, self._announce), enough)
             for graph, search in self._searches[extra].items()
         }
-        script, moves = self._draft.finished(schedules)
+        phases, moves = self._draft.finished(schedules)
         if not moves:
             return self.unscheduled._replace(schedules=schedules)
+        script = self._draft.script(phases, leaves_claims=True)
         if script not in self._tried:
             self._run.progress(f"schedule: measuring {len(moves)} moves")
             try:
                 self._tried[script] = self._trial(script)
             except ScriptError as error:
                 cause = error.describe(self._run.source.name).partition("\n")[0]
-                self.failure = f"MLIR refused a schedule, so a better one may exist: {cause}"
+                self.failure = (
+                    f"a schedule could not be applied, so a better one may exist: {cause}"
+                )
                 return self.unscheduled._replace(schedules=schedules, moves=moves)
-        found = Candidate(script, moves, schedules, *self._tried[script])
+        found = Candidate(phases, moves, schedules, *self._tried[script])
         if self._is_allowed(found) and found.outcome.improves_on(self._best.outcome):
             self._best = found
         return found

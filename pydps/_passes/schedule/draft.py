@@ -84,8 +84,8 @@ class Draft:
         self._narrow()
         self._reorder()
 
-    def finished(self, schedules: Mapping[Graph, Schedule]) -> tuple[str, list[Move]]:
-        """The whole script, and what it does."""
+    def finished(self, schedules: Mapping[Graph, Schedule]) -> tuple[list[Phase], list[Move]]:
+        """The phases of the whole script, and what they do."""
         writer, moves = PhaseWriter("tile", self.numbering), list(self._moves)
         for subject in self.subjects:
             describer, steps = self.describer(subject), self._steps(subject)
@@ -94,8 +94,12 @@ class Draft:
                 moves += describer.moves(schedules[graph])
             writer.add_early_ops(steps, subject.early)
             writer.add(steps)
-        phases = [*self._phases, *writer.phases()]
-        return render_script(phases, lowers_variables=self._has_variables), moves
+        return [*self._phases, *writer.phases()], moves
+
+    def script(self, phases: list[Phase], *, leaves_claims: bool = False) -> str:
+        return render_script(
+            phases, lowers_variables=self._has_variables, leaves_claims=leaves_claims
+        )
 
     def describer(self, subject: Subject) -> Describer:
         return Describer(subject.name, self.numbering, self._source)

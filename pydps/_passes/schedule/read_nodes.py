@@ -144,8 +144,9 @@ def has_own_constant(op: ir.Operation) -> bool:
 
 def _read_concat(op: ir.Operation, common: Common) -> Node | None:
     seam = op.attributes["dim"].value
-    is_alike = all(part.dynamic == common["dynamic"] - {seam} for part in common["operands"])
-    return Joined(**common, seams=frozenset([seam])) if is_alike else None
+    is_alike = all(part.dynamic == common["dynamic"] for part in common["operands"])
+    is_known = is_alike and seam not in common["dynamic"]
+    return Joined(**common, seams=frozenset([seam])) if is_known else None
 
 
 def _read_insert(op: ir.Operation, common: Common) -> Node | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from math import prod
 from typing import NamedTuple
 
 from mlir import ir
@@ -211,13 +212,21 @@ def _with_unit_loops(op: ir.Operation) -> tuple[ir.Attribute, ir.Attribute]:
     )
 
 
-def render_script(phases: Sequence[Phase], *, lowers_variables: bool = False) -> str:
+def render_script(
+    phases: Sequence[Phase], *, lowers_variables: bool = False, leaves_claims: bool = False
+) -> str:
     named = [
         (f"{phase.name}_{pattern.kind}_{number}", pattern)
         for phase in phases
         for number, pattern in enumerate(phase.patterns, start=1)
     ]
-    pdll = render("patterns/move_slices.pdll.j2", patterns=named, dynamic=DYNAMIC)
+    pdll = render(
+        "patterns/move_slices.pdll.j2",
+        patterns=named,
+        dynamic=DYNAMIC,
+        leaves_claims=leaves_claims,
+        row_length=prod,
+    )
     patterns = list(compile_each(pdll) if named else ())
     functions = [steps for phase in phases for steps in phase.functions]
     if counts := sorted({count for steps in functions for _, count in steps.idle_gathers}):

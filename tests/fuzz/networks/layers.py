@@ -43,6 +43,8 @@ _USUAL: dict[Layer, int] = {
     layouts.merge_axes: 4,
     layouts.split_axis: 4,
     views.run_of_views: 12,
+    views.dense_on_rows: 4,
+    views.shifted_twins: 4,
 }
 _TOSA: dict[Layer, int] = {
     tosa.sliding: 60,

@@ -98,7 +98,7 @@ def joined(net: Network, parts: Sequence[Tensor], axis: int) -> Tensor:
     return net.tensor(f"tensor.concat dim({axis}) {names} : ({types}) ->", shape, x.element)
 
 
-def _inserted(
+def inserted(
     net: Network, x: Tensor, into: Tensor, offsets: Sequence[int], strides: Sequence[int]
 ) -> Tensor:
     window = _window(net, offsets, x.shape, strides)
@@ -115,7 +115,7 @@ def spread(net: Network, x: Tensor) -> Tensor:
         size and (size - 1) * stride + 1 + 2 * offset
         for size, stride, offset in zip(x.shape, strides, offsets, strict=True)
     )
-    return _inserted(net, x, net.filled(shape, x.element), offsets, strides)
+    return inserted(net, x, net.filled(shape, x.element), offsets, strides)
 
 
 def overwrite(net: Network, x: Tensor) -> Tensor | None:
@@ -126,7 +126,7 @@ def overwrite(net: Network, x: Tensor) -> Tensor | None:
     size = 1 + net.below(x.extent(axis))
     source, target = (net.below(x.extent(axis) - size + 1) for _ in range(2))
     part = activation(net, cut(net, x, axis, source, size))
-    return _inserted(net, part, x, _along(x, axis, target, 0), [1] * x.rank)
+    return inserted(net, part, x, _along(x, axis, target, 0), [1] * x.rank)
 
 
 def _groups(rank: int, first: int, count: int) -> list[list[int]]:

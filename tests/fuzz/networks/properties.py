@@ -67,8 +67,11 @@ class _Trial:
         self._check(scheduled.ir, "")
         self._compare_memory(scheduled.report, plain.report)
         # pydps goes on without a script that MLIR refuses, but it should have written none.
+        # Its own audit refuses those with a slice that the search cannot foresee.
         for note in (each for each in scheduled.report.notes if each.kind == "schedule-failed"):
-            raise _Broken("script refused", note.message)
+            if "error: a tile of" not in note.message:
+                raise _Broken("script refused", note.message)
+            self._finding.counts["refused by the audit"] += 1
         self._send("second run fails")
         again = pydps.optimize(scheduled.ir, **self._options).ir
         if again != scheduled.ir:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..writer import commas
 from . import layouts
 from .elementwise import activation, combined
-from .network import Network, Tensor, tensor_type
+from .network import Network, Tensor, operands, tensor_type, volume
 
 
 def _spelled(net: Network, number: int) -> str:
@@ -75,6 +75,46 @@ def unchanged(net: Network, x: Tensor) -> Tensor:
     vague = tensor_type((None,) * x.rank, x.element)
     name = net.value(f"tensor.cast {x.name} : {x.type} to {vague}")
     return net.tensor(f"tensor.cast {name} : {vague} to", x.shape, x.element)
+
+
+def dense_on_rows(net: Network, x: Tensor) -> Tensor | None:
+    """Merges the batch with the next axis, and flattens the others, as exporters do."""
+    if x.rank < 3 or None in x.shape[1:]:
+        return None
+    x, (batch, rows, *_) = activation(net, x), x.shape
+    features, outputs = volume(x.shape[2:]), net.one_of([2, 5])
+    merged = batch and batch * x.extent(1)
+    groups = [[0, 1], list(range(2, x.rank))]
+    text = f"tensor.collapse_shape {x.name} {groups} : {x.type} into"
+    flat = net.tensor(text, (merged, features), x.element)
+    count = "" if batch else net.value(f"tensor.dim {flat.name}, {net.constant(0)} : {flat.type}")
+    empty = net.tensor(f"tensor.empty({count}) :", (merged, outputs), x.element)
+    text = f"linalg.fill ins({net.zero(x.element)} : {x.element}) outs({operands([empty])}) ->"
+    weights = net.weights((features, outputs), x.element)
+    sums = net.named("matmul", [flat, weights], net.tensor(text, *empty[1:]))
+    sizes = f"output_shape [{net.size(batch)}, {rows}, {outputs}]"
+    text = f"tensor.expand_shape {sums.name} [[0, 1], [2]] {sizes} : {sums.type} into"
+    return net.tensor(text, (batch, rows, outputs), x.element)
+
+
+def shifted_twins(net: Network, x: Tensor) -> Tensor | None:
+    """Two tensors of one type, of which only the first is cut where a pattern expects it."""
+    if not (x.rank == 2 and None not in x.shape and x.extent(0) > 2):
+        return None
+    rows, width, is_flattened = x.extent(0) - 1, x.extent(1), net.chance(50)
+
+    def twin(source: Tensor, shift: int) -> Tensor:
+        if not is_flattened:
+            zeros = net.filled((3 * rows, width), x.element)
+            return layouts.cut(
+                net, layouts.inserted(net, source, zeros, [0, 0], [1, 1]), 0, shift, rows
+            )
+        part = layouts.cut(net, layouts.merged(net, source, 0, 2), 0, shift, rows * width)
+        text = f"tensor.expand_shape {part.name} [[0, 1]] output_shape [{rows}, {width}]"
+        return net.tensor(f"{text} : {part.type} into", (rows, width), x.element)
+
+    shift = net.below(1 + (width if is_flattened else rows))
+    return combined(net, twin(activation(net, x), 0), twin(x, shift), "sub")
 
 
 _STEPS = {

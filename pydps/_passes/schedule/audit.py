@@ -1,0 +1,87 @@
+"""Proves that each slice which a pattern has moved was one that the pattern holds for.
+
+A pattern matches by type, so it may also meet a slice that the search did not foresee. In a trial
+it leaves a claim about the numbers that it relied on, as a `vector.print`, which nothing erases.
+"""
+
+from collections.abc import Sequence
+
+from mlir import ir
+
+from pydps._analysis.model.enumeration import values_of
+from pydps._analysis.model.indices import Indices
+from pydps._analysis.model.symbolic import Expr, Symbols
+from pydps._analysis.ops.annotations import PREFIX
+from pydps._mlir.ops import body, nested_ops
+from pydps._mlir.transform import ScriptError
+from pydps._passes.edits.marker import Marker
+
+_MULTIPLE_OF, _POSITIVE = PREFIX + "multiple_of", PREFIX + "positive"
+
+
+def settle_claims(module: ir.Operation) -> None:
+    """Erase the claims. Raises unless each holds in every iteration."""
+    ops = nested_ops(module)
+    claims = [op for op in ops if _MULTIPLE_OF in op.attributes or _POSITIVE in op.attributes]
+    if not claims:
+        return
+    indices, numbers = _tile_indices(ops), [claim.operands[0] for claim in claims]
+    for claim, number in zip(claims, map(indices.of, numbers), strict=True):
+        if _MULTIPLE_OF in claim.attributes:
+            if not _is_multiple(number, claim.attributes[_MULTIPLE_OF].value):
+                raise ScriptError("a tile of a reshape may start in the middle of a row")
+        elif not _is_positive(number):
+            raise ScriptError("a tile of an insert may miss what is inserted")
+    for claim in claims:
+        claim.erase()
+    marker = Marker()
+    marker.recheck(numbers)
+    marker.sweep()
+
+
+def _is_multiple(number: Expr, unit: int) -> bool:
+    parts = [number] if isinstance(number, int) else [number.constant, *dict(number.terms).values()]
+    if not any(part % unit for part in parts):
+        return True
+    rows = values_of([number])
+    return rows is not None and not any(value % unit for (value,) in rows)
+
+
+def _is_positive(number: Expr) -> bool:
+    rows = values_of([number])
+    return rows is not None and all(value > 0 for (value,) in rows)
+
+
+def _tile_indices(ops: Sequence[ir.Operation]) -> Indices:
+    """Each loop's variable is given by the number of its iteration, so that its step shows."""
+    symbols = Symbols()
+    indices = Indices(symbols, lambda _: ())
+    for op in ops:
+        if op.name == "scf.for":
+            start, stop, step = map(indices.of, list(op.operands)[:3])
+            variable = body(op).arguments[0]
+            iteration = symbols.leaf(variable)
+            if isinstance(start, int) and isinstance(stop, int) and isinstance(step, int):
+                iteration.values = range(len(range(start, stop, max(step, 1))))
+            indices.define(variable, start + symbols.product([iteration.expr, step]))
+        elif op.name == "affine.linearize_index":
+            count = op.attributes["operandSegmentSizes"][0]
+            total, *digits = map(indices.of, list(op.operands)[:count])
+            for digit, size in zip(digits, _inner_sizes(op, indices, count, count), strict=True):
+                total = symbols.product([total, size]) + digit
+            indices.define(op.result, total)
+        elif op.name == "affine.delinearize_index":
+            rest, (first, *others) = indices.of(op.operands[0]), op.results
+            sizes = _inner_sizes(op, indices, 1, len(op.results))
+            for digit, size in zip(reversed(others), reversed(sizes), strict=True):
+                quotient = symbols.binary("floordivsi", rest, size)
+                indices.define(digit, rest - symbols.product([quotient, size]))
+                rest = quotient
+            indices.define(first, rest)
+    return indices
+
+
+def _inner_sizes(op: ir.Operation, indices: Indices, first: int, digits: int) -> list[Expr]:
+    """The basis of all digits but the outermost. Its dynamic sizes start at operand `first`."""
+    basis = indices.mixed(op.attributes["static_basis"], list(op.operands)[first:])
+    return basis[len(basis) - digits + 1 :]
