@@ -43,8 +43,7 @@ from pydps._passes.place.respell_copy_nests import respell_copy_nests
 from pydps._passes.place.scratch_arguments import narrow_scratch_arguments
 from pydps._passes.place.shrink_to_tiles import shrink_to_tiles
 from pydps._passes.place.split_live_ranges import split_for_placement, split_for_workspace
-from pydps._passes.run import Changes, Pass
-from pydps._passes.schedule.choose import schedule
+from pydps._passes.run import Changes, Pass, Run
 from pydps._passes.schedule.early_ops import move_early_ops
 from pydps._passes.tensor_dps.add_destinations import add_tensor_destinations
 from pydps._passes.tensor_dps.expose_destinations import expose_destinations
@@ -53,6 +52,13 @@ from pydps._passes.user.user_patterns import apply_late_patterns, apply_user_pat
 from pydps._passes.user.user_transforms import apply_user_transforms
 from pydps._passes.workspace.add_workspaces import add_workspaces
 from pydps._passes.workspace.delay_initializers import delay_initializers
+
+
+def _schedule(run: Run) -> bool:
+    # Imported here, so that only a run that schedules pays for loading the search.
+    from pydps._passes.schedule.choose import schedule
+
+    return schedule(run)
 
 
 def _always(options: Options) -> bool:
@@ -79,7 +85,7 @@ BEFORE = (
     Pass("user transforms", apply_user_transforms, Changes.ANYTHING, attrgetter("transform")),
     Pass("drop stale marks", drop_stale_marks, Changes.ANYTHING, _always),
     Pass("user patterns", apply_user_patterns, Changes.ANYTHING, attrgetter("pdll")),
-    Pass("schedule", schedule, Changes.ANYTHING, attrgetter("is_scheduled")),
+    Pass("schedule", _schedule, Changes.ANYTHING, attrgetter("is_scheduled")),
     Pass("drop tags", drop_stale_marks, Changes.ANYTHING, attrgetter("is_scheduled")),
     Pass("move early ops", move_early_ops, is_wanted=_always),
     Pass("lower variables", lower_variables, Changes.ANYTHING, _always),

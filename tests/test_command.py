@@ -96,6 +96,13 @@ finally: print("mlir" in sys.modules)"""
     assert pydps.__version__.encode() in opt("--version")[0]
 
 
+def test_a_plain_run_starts_without_jinja_or_the_scheduler():
+    script = "import sys, pydps._cli.session; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "pydps.pipeline" in loaded
+    assert not {"jinja2", "pydps._scheduling"} & set(loaded)
+
+
 def test_a_closed_pipe_ends_quietly():
     process = subprocess.Popen(
         [SCRIPTS / "pydps-opt", BERT], stdout=subprocess.PIPE, stderr=subprocess.PIPE

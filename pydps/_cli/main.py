@@ -1,5 +1,6 @@
 """The entry points."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,6 +48,7 @@ def main() -> None:
 
 
 def opt_main() -> None:
+    gc.disable()  # Imports make no garbage worth looking for.
     from pydps._cli.opt import opt
 
     with _telling_system_errors():

@@ -1,5 +1,6 @@
 """Runs a command in a child process, so that an abort inside MLIR still ends with a message."""
 
+import gc
 import mmap
 import os
 import select
@@ -40,6 +41,7 @@ def supervised(command: Callable[[], int]) -> int:
         finally:
             os._exit(CANNOT_FINISH)
     os.close(held_by_child)
+    gc.freeze()  # This process only waits, and its exit need not collect.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: _forward(child, received))
     if sys.stderr.isatty():

@@ -40,7 +40,7 @@ def text_of(script: Script) -> str:
 
 
 def _render(script: Script) -> str:
-    # Imported here, since a command that is sent its scripts has no need for Jinja.
+    # Imported here, since `--help` must not load MLIR.
     from pydps._mlir.pdll import compile_pdll
     from pydps._mlir.templates import render
 
