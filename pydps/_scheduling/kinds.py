@@ -206,12 +206,6 @@ class Reshape(Node):
     def merges_axes(self) -> bool:
         return any(len(self.long_axes(group)) > 1 for group in self.groups)
 
-    @cached_property
-    def _merges_a_dynamic_axis(self) -> bool:
-        """A pattern that splits a window could not tell the size of that axis from the product."""
-        merged = (axes for axes in map(self.long_axes, self.groups) if len(axes) > 1)
-        return any(not self.expanded.dynamic.isdisjoint(axes) for axes in merged)
-
     def demands(self, window: Window) -> Sequence[Window] | None:
         source, spans = self.operands[0], []
         if window == self.whole:
@@ -241,6 +235,9 @@ class Reshape(Node):
     def _split(self, span: Span, group: Sequence[int], whole: Span) -> list[Span] | None:
         source = self.operands[0]
         spans = [source.whole[axis] for axis in group]
+        # Of a dynamic product, neither MLIR nor a pattern can tell that it is whole.
+        if span.is_dynamic and len(self.long_axes(group)) > 1:
+            return None
         if span == whole:
             return spans
         if not self.long_axes(group):
@@ -249,8 +246,8 @@ class Reshape(Node):
         sizes = tuple(source.shape[axis] for axis in inner)
         if sizes:
             unit, numbers = prod(sizes), (*span[:4], span.step)
-            is_aligned = not (span.is_dynamic or any(number % unit for number in numbers))
-            if span.loop is None or not is_aligned or self._merges_a_dynamic_axis:
+            is_aligned = not any(number % unit for number in numbers)
+            if span.loop is None or not (is_aligned and source.dynamic.isdisjoint(inner)):
                 return None
             *bounds, step = (number // unit for number in numbers)
             cancels = span.history[-1:] == (sizes,)
