@@ -1,7 +1,7 @@
 """Proves that each slice which a pattern has moved was one that the pattern holds for.
 
 A pattern matches by type, so it may also meet a slice that the search did not foresee. In a trial
-it leaves a claim about the numbers that it relied on, as a `vector.print`, which nothing erases.
+it leaves a claim about the numbers that it relied on, as a `vector.print`, which MLIR keeps.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from pydps._analysis.model.symbolic import Expr, Symbols
 from pydps._analysis.ops.annotations import PREFIX
 from pydps._mlir.ops import body, nested_ops
 from pydps._mlir.transform import ScriptError
-from pydps._passes.edits.marker import Marker
+from pydps._passes.edits.marker import erase_unused, is_pure
 
 _MULTIPLE_OF, _POSITIVE = PREFIX + "multiple_of", PREFIX + "positive"
 
@@ -34,9 +34,7 @@ def settle_claims(module: ir.Operation) -> None:
             raise ScriptError("a tile of an insert may miss what is inserted")
     for claim in claims:
         claim.erase()
-    marker = Marker()
-    marker.recheck(numbers)
-    marker.sweep()
+    erase_unused(numbers, is_pure)
 
 
 def _is_multiple(number: Expr, unit: int) -> bool:
