@@ -56,6 +56,24 @@ def test_index_arguments_differ_and_stay_in_bounds():
     assert "argument 1 = 1" in finds(load, load.replace("return %x", "return %y"))
 
 
+def test_sizes_are_varied_as_far_as_a_reshape_keeps_its_count():
+    last = function(
+        f"(%a: {D}, %b: {D}) -> f32",
+        f"""%c5 = arith.constant 5 : index
+        %n = memref.dim %b, %c0 : {D}
+        %shape = memref.alloca() : memref<1xindex>
+        memref.store %n, %shape[%c0] : memref<1xindex>
+        %same = memref.reshape %a(%shape) : ({D}, memref<1xindex>) -> {D}
+        %i = arith.remui %c5, %n : index
+        %x = memref.load %same[%i] : {D}
+        %zero = arith.constant 0.0 : f32
+        %is_sixth = arith.cmpi eq, %i, %c5 : index
+        %y = arith.select %is_sixth, %x, %zero : f32
+        return %x : f32""",
+    )
+    assert "result 0" in finds(last, last.replace("return %x", "return %y"))
+
+
 def test_sizes_that_cannot_be_varied_get_a_note():
     fixed = function(
         f"(%a: {D}, %b: {D})",

@@ -6,9 +6,13 @@ import pytest
 
 import pydps
 from pydps._mlir.transform import ScriptError
-from pydps._passes.schedule import choose
+from pydps._passes.schedule import choose, draft
 
-LENET = (Path(__file__).parent.parent / "benchmarks" / "corpus" / "lenet.mlir").read_text()
+CORPUS = Path(__file__).parent.parent / "benchmarks" / "corpus"
+LENET = (CORPUS / "lenet.mlir").read_text()
+# Its script is refused before the search, when it is lowered.
+IN_TOSA = (CORPUS / "mobilenet_v1_tosa.mlir").read_text()
+EITHER = pytest.mark.parametrize("network", [LENET, IN_TOSA], ids=["linalg", "tosa"])
 REFUSAL = "a schedule could not be applied, so a better one may exist: .*no such op"
 
 
@@ -18,15 +22,18 @@ def refuse_every_script(monkeypatch):
         raise ScriptError("no such op")
 
     monkeypatch.setattr(choose, "apply_script", refuse)
+    monkeypatch.setattr(draft, "apply_script", refuse)
 
 
-def test_the_program_stays_unscheduled_and_a_note_says_why():
-    result = pydps.optimize(LENET, minimize_memory=True)
-    assert result.ir == pydps.optimize(LENET, workspace=True).ir
+@EITHER
+def test_the_program_stays_unscheduled_and_a_note_says_why(network):
+    result = pydps.optimize(network, minimize_memory=True)
+    assert result.ir == pydps.optimize(network, workspace=True).ir
     (note,) = (each for each in result.report.notes if each.kind == "schedule-failed")
     assert note.message.endswith("no such op")
 
 
-def test_a_missed_budget_says_why():
+@EITHER
+def test_a_missed_budget_says_why(network):
     with pytest.raises(pydps.Error, match=f"(?s)no schedule fits.*note: {REFUSAL}"):
-        pydps.optimize(LENET, memory_budget=4096)
+        pydps.optimize(network, memory_budget=4096)

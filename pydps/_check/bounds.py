@@ -24,7 +24,11 @@ def assert_bounds(module: ir.Module) -> None:
     run_passes(module, "lower-affine")
     for name, op in nested_ops(module.operation):
         if name == "memref.expand_shape":
-            _assert_same_count(op)
+            where = ir.InsertionPoint(op)
+            _assert_count(op.operands[0], _sizes_asked_by(op, where), where)
+        elif name == "memref.reshape" and op.operands[0].type.has_rank and op.result.type.has_rank:
+            where = ir.InsertionPoint.after(op)
+            _assert_count(op.operands[0], _sizes_of(op.result, where), where)
         elif not name.startswith(_COVERED) and _depends_on_the_run(op):
             raise CannotRun(f"nothing tells if they suit the '{name}'{at(op.location)}")
     run_passes(module, "generate-runtime-verification{verbose-level=0}")
@@ -40,18 +44,21 @@ def _depends_on_the_run(op: ir.Operation) -> bool:
     )
 
 
-def _assert_same_count(expansion: ir.Operation) -> None:
-    """Assert that a reshape keeps the count. MLIR only asserts that the static sizes divide it."""
-    where = ir.InsertionPoint(expansion)
-    source, *dynamic = expansion.operands
-    old = (
-        create("memref.dim", where, [source, index(axis, where)], [ir.IndexType.get()]).result
-        for axis in range(source.type.rank)
-    )
-    static = [
-        index(size, where) for size in expansion.attributes["static_output_shape"] if size >= 0
+def _sizes_of(buffer: ir.Value, where: ir.InsertionPoint) -> list[ir.Value]:
+    return [
+        create("memref.dim", where, [buffer, index(axis, where)], [ir.IndexType.get()]).result
+        for axis in range(buffer.type.rank)
     ]
-    counts = [_product(old, where), _product([*static, *dynamic], where)]
+
+
+def _sizes_asked_by(expansion: ir.Operation, where: ir.InsertionPoint) -> list[ir.Value]:
+    static = (size for size in expansion.attributes["static_output_shape"] if size >= 0)
+    return [*(index(size, where) for size in static), *list(expansion.operands)[1:]]
+
+
+def _assert_count(source: ir.Value, sizes: list[ir.Value], where: ir.InsertionPoint) -> None:
+    """Assert that a reshape keeps the count. MLIR at most asserts that static sizes divide it."""
+    counts = [_product(_sizes_of(source, where), where), _product(sizes, where)]
     predicate = ir.IntegerAttr.get(ir.IntegerType.get_signless(64), _EQUAL)
     bit = ir.IntegerType.get_signless(1)
     are_equal = create("arith.cmpi", where, counts, [bit], predicate=predicate).result

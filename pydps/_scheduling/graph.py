@@ -35,15 +35,22 @@ class Node:
     op: int | None = None
     # Whether it must run even if nothing uses the tensor.
     is_pinned: bool = False
-    # Whether a strided slice may read its tensor. MLIR would fuse it into that slice wrongly.
-    is_read_with_strides: bool = False
+    # Whether it stays between a slice of its tensor and its operands, as a sum or a call does.
+    stops_slices: bool = False
+    # Whether all its elements are the same, so that any slice of it is.
+    is_uniform: bool = False
     # Whether its tensor lies in the buffer of its first operand.
     is_view: bool = False
+    # Whether it is in a group's body, where each operand has been cut to just what it reads.
+    is_tile: bool = False
     # How many ops with unknown effects come before it. Nothing moves across one.
     epoch: int = 0
     # The graph sets these.
     position: int = -1
     users: list[Node] = field(default_factory=list, repr=False)
+    # Whether it may meet a slice that the graph does not show. MLIR would fuse it into that too,
+    # and ignore a stride, start it from what a loop carries, or take a pad's tile from the padding.
+    is_exposed: bool = False
 
     @cached_property
     def bytes(self) -> int:
@@ -114,6 +121,16 @@ def buffers_behind(uses: Iterable[tuple[Node, Use]]) -> dict[Node, Use]:
     return needs
 
 
+def _exposed_to_unknown_slices(nodes: Sequence[Node]) -> set[Node]:
+    """Slices merge, and ops that only move elements may fold."""
+    exposed: set[Node] = set()
+    for node in reversed(nodes):
+        exposed.update(node.captured)
+        if (type(node) is Node or node in exposed) and not node.stops_slices:
+            exposed.update(node.operands)
+    return exposed
+
+
 class Graph:
     """Nodes in program order. The results leave the block, and take no workspace.
 
@@ -137,6 +154,9 @@ class Graph:
         for node in self.nodes:
             for operand in dict.fromkeys((*node.operands, *node.captured)):
                 operand.users.append(node)
+        exposed = _exposed_to_unknown_slices(self.nodes)
+        for node in self.nodes:
+            node.is_exposed = node in exposed and not node.is_uniform
 
     @cached_property
     def arithmetic(self) -> int:

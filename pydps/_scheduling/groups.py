@@ -157,7 +157,7 @@ class Group:
 
     def _node_for(self, tile: Tile, operands: tuple[Node, ...], is_unique: bool) -> Node:
         node = tile.node
-        fields: dict[str, Any] = _type_of(tile) | {"operands": operands}
+        fields: dict[str, Any] = _type_of(tile) | {"operands": operands, "is_tile": True}
         if tile.detour:
             return Node(**fields, is_view=True)
         if tile.is_cut:

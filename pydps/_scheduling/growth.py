@@ -14,7 +14,7 @@ from pydps._scheduling.groups import Group, Tile, Tiling
 from pydps._scheduling.kinds import Pad, Structured
 from pydps._scheduling.overwriting import saving
 from pydps._scheduling.traits import Traits, can_fuse, is_given
-from pydps._scheduling.windows import Span, Window, hull, moves
+from pydps._scheduling.windows import Span, Window, filled, hull, moves
 
 # What does not change in a loop is still computed in it, for up to this share of its user's work.
 _INVARIANT_SHARE = 0.05
@@ -41,7 +41,9 @@ def _starts_apart(node: Node, root: Structured) -> bool:
 class Growth:
     """Producers join from the last to the first, so each is asked for all its tiles at once."""
 
-    def __init__(self, tiling: Tiling, traits: Traits) -> None:
+    def __init__(self, tiling: Tiling, traits: Traits, *, fills_tiles: bool = False) -> None:
+        # Whether each producer is computed whole along the axes on which its tile does not move.
+        self._fills_tiles = fills_tiles
         self._tiling, self._traits, self._root = tiling, traits, tiling.root
         self._trips, self._demands = tiling.trips, traits.demands
         self._tiles: dict[Node, dict[Window, Tile]] = {}
@@ -58,11 +60,14 @@ class Growth:
         self._costly: list[Node] = []
         self._extra_work, self._repeated = 0.0, 0
         self.overlaps = self._is_futile = self._takes_only_skips = False
+        # Whether a producer stayed outside that could have joined with a filled tile.
+        self.wants_filled_tiles = False
         # The stops at which a skip was waiting for later producers to join first.
         self.forks: list[Node] = []
         loops = list(self._root.all_loops)
         for number, (loop, size) in enumerate(tiling.sizes):
-            loops[loop] = Span.tiles(number, size, self._root.extents[loop])
+            tiles = Span.tiles(number, size, self._root.extents[loop])
+            loops[loop] = tiles.opened() if loop in self._root.dynamic_loops else tiles
         self._loops = tuple(loops)
 
     def groups(self, most_work: float, most_stops: int) -> Iterator[Group]:
@@ -124,7 +129,7 @@ class Growth:
 
     def _can_join(self, node: Node) -> bool:
         is_movable = can_fuse(node) and node.epoch == self._root.epoch
-        if not is_movable or node.is_read_with_strides:
+        if not is_movable or node.is_exposed:
             return False
         return not self._tiling.is_reduction or _starts_apart(node, self._root)
 
@@ -146,11 +151,14 @@ class Growth:
 
     def _widened(self, node: Node) -> list[Tile]:
         """Its tiles, with one wide tile in place of any that can be cut from that."""
-        tiles = list(self._tiles[node].values())
-        if len(tiles) < 2 or not isinstance(node, Structured | Pad):
+        tiles, windows = list(self._tiles[node].values()), set(self._tiles[node])
+        if self._fills_tiles:
+            windows.update(filled(tile.window, node.whole) for tile in tiles)
+        if len(windows) < 2 or not isinstance(node, Structured | Pad):
             return tiles
-        wide = hull(list(self._tiles[node]))
-        if wide is None and (found := detour_among(tiles, self._computed[0], self._instances)):
+        wide = hull(list(windows))
+        has_two_ways = wide is None and len(tiles) > 1
+        if has_two_ways and (found := detour_among(tiles, self._computed[0], self._instances)):
             found.narrow.detour, wide = found.detour, found.wide.window
         if wide is None or self._demands(node, wide) is None:
             return tiles
@@ -224,6 +232,9 @@ class Growth:
                 self._extra_work -= node.work
         else:
             self._leave_outside(node)
+            if can_join and moves(window) and self._demands(node, window) is None:
+                wide = filled(window, node.whole)
+                self.wants_filled_tiles |= self._demands(node, wide) is not None
         return tile
 
     def _group(self) -> Group:

@@ -64,14 +64,26 @@ class Structured(Node):
         for operand, indices in zip(self.operands, self.indices, strict=True):
             spans = []
             for index, whole in zip(indices, operand.whole, strict=True):
-                is_plain = len(index) == 1 and index[0][1] == 1
-                span = loops[index[0][0]] if is_plain else _sum(index, loops) if index else whole
-                if span is None or (whole.is_dynamic and span.loop is not None and not is_plain):
+                if (span := self._read_along(index, loops, whole)) is None:
                     return None
-                is_open = span.loop is None and (span.is_dynamic or whole.is_dynamic)
-                spans.append(whole if is_open else span)
+                spans.append(span)
             windows.append(tuple(spans))
         return windows
+
+    def _read_along(self, index: Index, loops: Window, whole: Span) -> Span | None:
+        if not index:
+            return whole
+        (loop, scale), *others = index
+        if scale == 1 and not others:
+            return whole if loops[loop] == self.all_loops[loop] else loops[loop]
+        if self.is_tile and all(loops[loop] == self.all_loops[loop] for loop, _ in index):
+            return whole
+        span = _sum(index, loops)
+        if span is None or (whole.is_dynamic and span.loop is not None):
+            return None
+        terms = (loops[loop] for loop, _ in index)
+        is_open = any(each.is_open or (each.is_dynamic and each.loop is None) for each in terms)
+        return span.opened() if is_open else span
 
     def is_elementwise_in(self, operand: int) -> bool:
         """Whether each element of the operand goes only into the same element of the result."""
@@ -110,7 +122,8 @@ class Pad(Node):
             span, whole = window[axis], self.operands[0].whole[axis]
             inside = whole if span == self.whole[axis] else _unpadded(span, self.low[axis], whole)
             # The script drops the branch by which MLIR handles a tile of padding alone.
-            if not inside.is_never_empty or (whole.is_dynamic and inside is not whole):
+            is_unknown = inside is not whole and (whole.is_dynamic or span.is_open)
+            if is_unknown or not inside.is_never_empty:
                 return None
             spans[axis] = inside
         return [tuple(spans)] if keeps_rank(window) else None
@@ -162,7 +175,7 @@ class Joined(Node):
 
 def _inserted(span: Span, offset: int, stride: int, count: int) -> Span | None:
     """Those of `count` inserted elements that a moving span holds."""
-    if span.loop is None or span.step % stride:
+    if span.loop is None or span.is_open or span.step % stride:
         return None
     start, end, floor, ceiling = (
         -((offset - index) // stride)
@@ -185,7 +198,8 @@ class Slice(Node):
     def demands(self, window: Window) -> Sequence[Window] | None:
         spans = [Span.fixed(offset, 1)._replace(history=(DROPPED,)) for offset in self.offsets]
         for axis, span in zip(self.axes, window, strict=True):
-            spans[axis] = span.stretched(1, self.offsets[axis], 0)
+            is_open = span.is_dynamic and span.loop is None and not self.is_tile
+            spans[axis] = (span.opened() if is_open else span).stretched(1, self.offsets[axis], 0)
         return [tuple(spans)]
 
 

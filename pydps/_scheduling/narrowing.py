@@ -19,7 +19,7 @@ def narrowed_ops(graph: Graph) -> list[Member]:
         wanted[result][result.whole] = None
     members = []
     for node in reversed(graph.nodes):
-        stays_whole = node.is_pinned or node.is_read_with_strides
+        stays_whole = node.is_pinned or node.is_exposed
         windows = [node.whole] if stays_whole else list(wanted[node])
         member = _narrowed(node, windows)
         members += [member] if member else []

@@ -55,9 +55,12 @@ def whole_groups(root: Node, traits: Traits, most_work: float) -> Iterator[Group
     """For each loop, the largest group: a whole network, for one sample of its batch."""
     if isinstance(root, Structured) and root.can_be_root and not root.is_view:
         for loop in _loops_to_tile(root, is_stop=True):
-            growth = Growth(Tiling(root, ((loop, 1),)), traits)
-            if group := growth.largest(most_work):
-                yield group
+            tiling = Tiling(root, ((loop, 1),))
+            groups = [(growth := Growth(tiling, traits)).largest(most_work)]
+            # A class token alone cannot pass a reshape that merges the batch with the tokens.
+            if growth.wants_filled_tiles:
+                groups.append(Growth(tiling, traits, fills_tiles=True).largest(most_work))
+            yield from filter(None, groups)
 
 
 def with_larger_tiles(group: Group, traits: Traits) -> Iterator[Group]:

@@ -7,6 +7,12 @@ from functools import cache, lru_cache
 from math import prod
 from typing import NamedTuple
 
+# In the history of an axis that a slice drops. MLIR moves no such slice through a reshape.
+DROPPED = "dropped"
+# In the history of a span whose numbers are nominal: only a run tells where it ends, and that need
+# not be where its axis does.
+_OPEN = "open"
+
 
 class Span(NamedTuple):
     """Indices along one axis: `size` of them from `start`, and `step` further in each iteration.
@@ -46,6 +52,13 @@ class Span(NamedTuple):
             step=self.step * scale,
         )
 
+    def opened(self) -> Span:
+        return self if self.is_open else self._replace(history=(_OPEN, *self.history))
+
+    @property
+    def is_open(self) -> bool:
+        return _OPEN in self.history
+
     def bounds(self, iteration: int) -> tuple[int, int]:
         start = self.start + iteration * self.step
         return max(start, self.floor), min(start + self.size, self.ceiling)
@@ -64,8 +77,6 @@ class Span(NamedTuple):
 
 
 Window = tuple[Span, ...]
-# In the history of an axis that a slice drops. MLIR moves no such slice through a reshape.
-DROPPED = "dropped"
 
 
 @lru_cache(maxsize=1 << 14)
@@ -91,6 +102,12 @@ def volume(window: Window) -> int:
     return prod([span.largest for span in window])
 
 
+def filled(window: Window, whole: Window) -> Window:
+    """With all of each static axis along which it does not move."""
+    pairs = zip(window, whole, strict=True)
+    return tuple(all_ if own.loop is None and not all_.is_dynamic else own for own, all_ in pairs)
+
+
 def hull(windows: Sequence[Window]) -> Window | None:
     """The least window that holds them all, if they move alike and it wastes nothing."""
     spans = []
@@ -114,6 +131,8 @@ def holds(wide: Window, narrow: Window) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _holds(wide: Span, narrow: Span) -> bool:
+    if wide.is_open or narrow.is_open:
+        return wide.loop is not None and wide == narrow
     if wide.loop is None or (wide.loop, wide.trips) != (narrow.loop, narrow.trips):
         return wide == narrow
     bounds = ((*wide.bounds(n), *narrow.bounds(n)) for n in range(wide.trips))

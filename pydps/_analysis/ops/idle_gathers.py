@@ -23,8 +23,10 @@ from pydps._mlir.ops import (
     shape_of,
     terminator_of,
 )
+from pydps._mlir.regroupings import static_volume
 
-_EQUAL = 0
+_EQUAL, _LESS = 0, 2
+_MOST_FACTOR = 1 << 31
 _IN_A_GATHER = ("arith.cmpi", "arith.constant", "arith.select", "linalg.index", "tensor.extract")
 
 
@@ -33,6 +35,12 @@ class _Multiple(NamedTuple):
 
     unknown: object
     factor: int
+
+    def scaled(self, factor: int, divisor: int = 1) -> _Multiple | None:
+        """None unless the quotient is exact, and the product too small to wrap around."""
+        product = self.factor * factor
+        is_exact = divisor and product % divisor == 0 and abs(product) < _MOST_FACTOR
+        return _Multiple(self.unknown, product // divisor) if is_exact else None
 
 
 def idle_gathers(ops: Iterable[ir.Operation]) -> Iterator[ir.Operation]:
@@ -69,7 +77,9 @@ def _is_idle(op: ir.Operation, sizes: _Sizes) -> bool:
 def _is_the_loop(
     index: ir.Value, op: ir.Operation, axis: int, size: _Multiple, sizes: _Sizes
 ) -> bool:
-    """Whether it is `linalg.index axis`, or that unless the size is 1, and else 0."""
+    """Whether it is `linalg.index axis`, or 0 in its place where the size is 1."""
+    if constant_of(index) == 0:
+        return size == _Multiple(None, 1)
     maker = defining_op(index)
     if maker is not None and maker.name == "arith.select":
         test, zero, index = maker.operands
@@ -93,7 +103,7 @@ class _Sizes:
         self._known: dict[object, _Multiple] = {}
 
     def of(self, number: ir.Value) -> _Multiple:
-        constant = constant_of(number) if isinstance(number.type, ir.IndexType) else None
+        constant = constant_of(number) if _holds_any_size(number) else None
         return (
             self._known.get(number, _Multiple(number, 1))
             if constant is None
@@ -113,7 +123,7 @@ class _Sizes:
                 axes = [n for n, size in enumerate(shape_of(result.type)) if size == DYNAMIC]
                 found = self._dynamic_sizes(op, result, axes) if axes else []
                 self._known.update(zip(((result, axis) for axis in axes), found, strict=False))
-            elif isinstance(result.type, ir.IndexType) and (number := self._number(op)):
+            elif _holds_any_size(result) and (number := self._number(op)):
                 self._known[result] = number
 
     def _dynamic_sizes(
@@ -123,6 +133,13 @@ class _Sizes:
             return list(map(self.of, op.operands))
         if op.name == "tensor.expand_shape" and len(op.operands) == 1 + len(axes):
             return list(map(self.of, list(op.operands)[1:]))
+        if op.name in ("tensor.collapse_shape", "tensor.reshape"):
+            source, new = op.operands[0], shape_of(result.type)
+            if len(axes) != 1 or (old := shape_of(source.type)).count(DYNAMIC) != 1:
+                return []
+            given = self.along(source, old.index(DYNAMIC))
+            size = given.scaled(static_volume(old), static_volume(new))
+            return [size] if size else []
         # A loop may give back a tensor of another size.
         start = None if op.name == "scf.for" else destination_index(op, result_number(result))
         return [] if start is None else [self.along(op.operands[start], axis) for axis in axes]
@@ -139,10 +156,30 @@ class _Sizes:
                 and isinstance(product.lhs, ir.AffineSymbolExpr | ir.AffineDimExpr)
                 and isinstance(product.rhs, ir.AffineConstantExpr)
             )
-            return given._replace(factor=given.factor * product.rhs.value) if is_scaled else None
+            return given.scaled(product.rhs.value) if is_scaled else None
         if op.name in ("arith.muli", "arith.divsi") and (by := constant_of(op.operands[1])):
             given = self.of(op.operands[0])
-            if op.name == "arith.muli":
-                return given._replace(factor=given.factor * by)
-            return None if given.factor % by else given._replace(factor=given.factor // by)
+            return given.scaled(by) if op.name == "arith.muli" else given.scaled(1, by)
+        if op.name == "arith.index_cast" and _holds_any_size(op.operands[0]):
+            given = self.of(op.operands[0])
+            return given if _is_a_size(given) else None
+        if op.name == "arith.select" and self._asks_if_a_size_is_negative(op.operands[0]):
+            return self.of(op.operands[2])
         return None
+
+    def _asks_if_a_size_is_negative(self, test: ir.Value) -> bool:
+        """torch-mlir does, for the -1 that a view may be given."""
+        op = defining_op(test)
+        if op is None or op.name != "arith.cmpi" or op.attributes["predicate"].value != _LESS:
+            return False
+        left, right = map(self.of, op.operands)
+        return _is_a_size(left) and right == _Multiple(None, 0)
+
+
+def _is_a_size(number: _Multiple) -> bool:
+    """Whether it is that of a tensor's axis, so that it is not negative and fits an `index`."""
+    return isinstance(number.unknown, tuple) and number.factor == 1
+
+
+def _holds_any_size(number: ir.Value) -> bool:
+    return str(number.type) in ("index", "i64")

@@ -45,6 +45,7 @@ from pydps._passes.lower.static_types import (
     narrow_carried,
     narrow_elementwise,
     narrow_for_users,
+    narrow_reshape,
 )
 from pydps._passes.lower.tosa_folds import no_new_tosa_folds
 from pydps._passes.lower.tosa_shapes import infer_tosa_shapes
@@ -135,6 +136,8 @@ def _carry(run: Run, function: Function, types: Mapping[int, ir.Type]) -> None:
         for op in nested_ops(function.op):
             if op.name.startswith(("arith.", "math.")):
                 narrow_elementwise(op)
+            elif op.name == "tensor.reshape":
+                narrow_reshape(op)
             narrow_for_users(op)
         _narrow_loops(run.program, function)
         ops = nested_ops(function.op)

@@ -1,6 +1,7 @@
 """Gives a value a more static type, where no pattern of MLIR does that safely."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from math import prod
 
 from mlir import ir
 
@@ -17,7 +18,7 @@ from pydps._mlir.ops import (
 )
 
 CASTS = ("memref.cast", "tensor.cast")
-_Shape = list[int | None] | None
+_Shape = Sequence[int | None] | None
 
 
 def narrow(value: ir.Value, type_: ir.Type) -> None:
@@ -36,7 +37,7 @@ def bypass(cast: ir.Operation) -> None:
     for user, number in uses_of(cast.result):
         is_tosa = is_inferred_by_tosa(user) and len(user.results) and not len(user.regions)
         is_shared_output = user.name == "tensor.parallel_insert_slice" and number == 1
-        if is_tosa or is_shared_output or user.name == "tensor.concat":
+        if is_tosa or is_shared_output or user.name in ("tensor.concat", "tensor.extract"):
             user.operands[number] = cast.operands[0]
 
 
@@ -88,6 +89,16 @@ def narrow_carried(loop: ir.Operation, keeps_size: Callable[[ir.Value, int], boo
             narrow(result, start.type)
 
 
+def narrow_reshape(op: ir.Operation) -> None:
+    """Not if the numbers of elements differ, as they may in a branch that is never taken."""
+    source, old, shape = _uncast(op.operands[0]), op.result.type, _shape_from_tensor(op)
+    is_known = shape and old.has_rank and source.type.has_static_shape and min(shape) > 0
+    if shape and is_known and prod(shape) == prod(source.type.shape):
+        op.operands[0] = source
+        if not old.has_static_shape:
+            narrow(op.result, ir.RankedTensorType.get(shape, old.element_type, old.encoding))
+
+
 def narrow_for_users(op: ir.Operation) -> None:
     """Cast a result to the shape that its operands give it, and back. The op keeps its type."""
     if op.name not in _SHAPE_OF or not len(op.results) or not is_ranked_tensor(op.result):
@@ -117,7 +128,7 @@ def _shape_of_source(op: ir.Operation) -> _Shape:
     return list(source.shape) if source.has_rank else None
 
 
-def _shape_from_tensor(reshape: ir.Operation) -> _Shape:
+def _shape_from_tensor(reshape: ir.Operation) -> list[int] | None:
     maker = defining_op(reshape.operands[1])
     if maker is None or maker.name != "arith.constant":
         return None
@@ -125,7 +136,7 @@ def _shape_from_tensor(reshape: ir.Operation) -> _Shape:
     return list(sizes) if isinstance(sizes, ir.DenseIntElementsAttr) else None
 
 
-_SHAPE_OF = {
+_SHAPE_OF: dict[str, Callable[[ir.Operation], _Shape]] = {
     "bufferization.alloc_tensor": _shape_from_sizes,
     "bufferization.materialize_in_destination": _shape_of_source,
     "bufferization.to_tensor": _shape_of_source,

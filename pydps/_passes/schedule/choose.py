@@ -144,7 +144,11 @@ class _Chooser:
 
     def _measured(self, extra: float, enough: int) -> Candidate:
         if extra not in self._searches:
-            graphs = (graph for subject in self._draft.subjects for graph in subject.graphs)
+            try:
+                graphs = [graph for subject in self._draft.subjects for graph in subject.graphs]
+            except ScriptError as error:
+                self._note_failure(error)
+                return self.unscheduled
             self._searches[extra] = {g: Search(g, extra * g.arithmetic) for g in graphs}
         schedules = {
             graph: roomier(search, smallest(search, enough, self._announce), enough)
@@ -159,15 +163,16 @@ class _Chooser:
             try:
                 self._tried[script] = self._trial(script)
             except ScriptError as error:
-                cause = error.describe(self._run.source.name).partition("\n")[0]
-                self.failure = (
-                    f"a schedule could not be applied, so a better one may exist: {cause}"
-                )
+                self._note_failure(error)
                 return self.unscheduled._replace(schedules=schedules, moves=moves)
         found = Candidate(phases, moves, schedules, *self._tried[script])
         if self._is_allowed(found) and found.outcome.improves_on(self._best.outcome):
             self._best = found
         return found
+
+    def _note_failure(self, error: ScriptError) -> None:
+        cause = error.describe(self._run.source.name).partition("\n")[0]
+        self.failure = f"a schedule could not be applied, so a better one may exist: {cause}"
 
     def _is_allowed(self, found: Candidate) -> bool:
         return found.outcome.can_replace(self.unscheduled.outcome)

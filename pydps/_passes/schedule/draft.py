@@ -9,13 +9,14 @@ from mlir import ir
 
 from pydps._analysis.model.call_graph import Function, ops_outside_functions
 from pydps._analysis.ops.bufferizable import fits_a_memref
-from pydps._analysis.ops.chains import is_sized_by_loops, is_structured, origin_of
+from pydps._analysis.ops.chains import is_sized_by_loops, is_structured, makes_new_buffer, origin_of
 from pydps._analysis.ops.idle_gathers import gathered_by, idle_gathers
 from pydps._analysis.ops.inexact_folders import may_fold_inexactly
 from pydps._analysis.ops.tensor_values import is_empty_tensor
 from pydps._mlir.building import clone_of
 from pydps._mlir.dropped_axes import axis_drop_of, may_drop_another_axis
 from pydps._mlir.ops import blocks_of, body, is_buffer, is_tensor, nested_ops, ops_in, shape_of
+from pydps._mlir.regroupings import regrouping_of
 from pydps._passes.edits.fences import is_folded_wrongly
 from pydps._passes.lower.donations import scratch_arguments, stated_donations
 from pydps._passes.lower.survey import obstacle_in
@@ -24,6 +25,7 @@ from pydps._passes.run import Run
 from pydps._passes.schedule.apply import apply_script
 from pydps._passes.schedule.describe import Describer
 from pydps._passes.schedule.early_ops import move_up
+from pydps._passes.schedule.exact_ops import may_be_sliced_wrongly
 from pydps._passes.schedule.read_graphs import Assumptions, Numbering, read_graphs
 from pydps._passes.schedule.read_nodes import has_own_constant
 from pydps._passes.schedule.script_steps import FunctionSteps, Phase, PhaseWriter, render_script
@@ -118,7 +120,10 @@ class Draft:
                 steps.passes.append("convert-elementwise-to-linalg")
             everything = nested_ops(subject.op) if steps.is_plain else []
             for gather in filter(_can_be_skipped, idle_gathers(everything)):
-                steps.idle_gathers.append((self.numbering.of(gather), _values_used(gather)))
+                steps.idle_gathers.append((self.numbering.of(gather), _call_operands(gather)))
+            for reshape in filter(_reshapes_a_temporary, everything):
+                if regrouping := regrouping_of(reshape):
+                    steps.regroupings.append((self.numbering.of(reshape), regrouping))
             steps.passes += ["canonicalize"] if steps.idle_gathers else []
             steps.axis_drops += map(axis_drop_of, filter(_may_lose_its_axes, ops))
             steps.hoists_constants = steps.is_plain and any(map(has_own_constant, ops))
@@ -173,7 +178,8 @@ class Draft:
 
     def _read(self) -> None:
         for subject in self.subjects:
-            subject.graphs = list(read_graphs(subject.op, self.numbering, subject.assumptions))
+            graphs = read_graphs(subject.op, self.numbering, subject.assumptions)
+            subject.graphs = list(graphs) if _takes_slices_rightly(subject.op) else []
 
 
 def _survives_the_script(op: ir.Operation) -> bool:
@@ -183,9 +189,20 @@ def _survives_the_script(op: ir.Operation) -> bool:
     return not may_fold_inexactly(op)
 
 
+def _takes_slices_rightly(function: ir.Operation) -> bool:
+    collapses = (op for op in nested_ops(function) if op.name == "tensor.collapse_shape")
+    dynamic = (op for op in collapses if not op.result.type.has_static_shape)
+    return not any(map(may_be_sliced_wrongly, dynamic))
+
+
 def _can_be_skipped(gather: ir.Operation) -> bool:
     """Not if a result could then come from an argument, which would change the signature."""
-    return is_empty_tensor(gather.operands[0]) and is_empty_tensor(origin_of(gathered_by(gather)))
+    output, source = gather.operands[0], gathered_by(gather)
+    return source != output and is_empty_tensor(output) and is_empty_tensor(origin_of(source))
+
+
+def _reshapes_a_temporary(op: ir.Operation) -> bool:
+    return op.name == "tensor.reshape" and makes_new_buffer(origin_of(op.result))
 
 
 def _may_lose_its_axes(op: ir.Operation) -> bool:
@@ -194,10 +211,12 @@ def _may_lose_its_axes(op: ir.Operation) -> bool:
     return is_slice and fits_a_memref(op.result.type) and may_drop_another_axis(op)
 
 
-def _values_used(op: ir.Operation) -> int:
-    ops = nested_ops(op)
-    made = {result for each in ops for result in each.results} | set(body(op).arguments)
-    return len({value for each in ops for value in each.operands} - made)
+def _call_operands(gather: ir.Operation) -> tuple[int, int]:
+    """How many it has once it is outlined, and which is its source. They are in order of use."""
+    ops = [*ops_in(body(gather)), gather]
+    made = {result for op in ops for result in op.results} | set(body(gather).arguments)
+    used = list(dict.fromkeys(value for op in ops for value in op.operands if value not in made))
+    return len(used), used.index(gathered_by(gather))
 
 
 def _assumptions(run: Run, function: Function) -> Assumptions:

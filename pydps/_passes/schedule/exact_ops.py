@@ -4,14 +4,22 @@ A script can choose among those only for a whole function. Each condition here k
 a pattern of MLIR 22 that would change a result.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mlir import ir
 
 from pydps._analysis.ops.chains import is_structured
 from pydps._graphs import post_order
 from pydps._mlir.indexing import indexing_maps
-from pydps._mlir.ops import DYNAMIC, body, defining_op, is_tensor, nested_ops, static_window
+from pydps._mlir.ops import (
+    DYNAMIC,
+    body,
+    defining_op,
+    is_tensor,
+    nested_ops,
+    reassociation_of,
+    static_window,
+)
 
 # Not `index`: MLIR compares `x - y` with 0 as `x` with `y`, even without signs.
 _EXACT_DIALECTS = ("affine.", "arith.", "cf.", "complex.", "linalg.", "math.", "scf.", "tensor.")
@@ -37,6 +45,20 @@ def is_exact_insert(op: ir.Operation) -> bool:
     return not _may_come_from("tensor.pad", op.operands[0]) and all(static_window(op)[2])
 
 
+def may_be_sliced_wrongly(collapse: ir.Operation) -> bool:
+    """Whether it may merge a dynamic axis with longer ones on both sides, alone or with others.
+
+    To move a static slice through that, MLIR divides by the number that stands for "dynamic".
+    """
+    groups = [
+        [size for axis in group if (size := op.operands[0].type.shape[axis]) != 1]
+        for op in _foldable_makers("tensor.collapse_shape", collapse.result)
+        for group in reassociation_of(op)
+    ]
+    has_outer = any(DYNAMIC in sizes[1:] for sizes in groups)
+    return has_outer and any(DYNAMIC in sizes and sizes[-1] != DYNAMIC for sizes in groups)
+
+
 def _is_exact_in_a_body(op: ir.Operation, owner: ir.Operation, extents: Sequence[int]) -> bool:
     if op.name in _MERGED_CASTS:
         return not _may_meet_a_lossy_cast(op, owner, extents)
@@ -46,12 +68,16 @@ def _is_exact_in_a_body(op: ir.Operation, owner: ir.Operation, extents: Sequence
 
 
 def _may_come_from(name: str, tensor: ir.Value) -> bool:
+    return any(True for _ in _foldable_makers(name, tensor))
+
+
+def _foldable_makers(name: str, tensor: ir.Value) -> Iterator[ir.Operation]:
     def sources(value: ir.Value) -> list[ir.Value]:
         op = _foldable_maker(value)
         return [] if op is None else [each for each in op.operands if is_tensor(each.type)]
 
     makers = map(defining_op, post_order([tensor], sources))
-    return any(op is not None and op.name == name for op in makers)
+    return (op for op in makers if op is not None and op.name == name)
 
 
 def _foldable_maker(value: ir.Value) -> ir.Operation | None:

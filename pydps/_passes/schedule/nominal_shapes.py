@@ -10,6 +10,7 @@ from pydps._analysis.ops.chains import destination_index
 from pydps._analysis.queries.lifetimes import NOMINAL_SIZE
 from pydps._mlir.ops import (
     DYNAMIC,
+    constant_of,
     defining_op,
     is_tensor,
     reassociation_of,
@@ -33,6 +34,12 @@ class NominalShapes:
             pairs = zip(shape, guesses, strict=True)
             self._known[tensor] = tuple(max(guess, 2) if n == DYNAMIC else n for n, guess in pairs)
         return self._known[tensor]
+
+    def read_size(self, dim: ir.Operation) -> None:
+        """A `tensor.dim` stands for the number that its axis has here."""
+        tensor, axis = dim.operands[0], constant_of(dim.operands[1])
+        if axis is not None and 0 <= axis < len(shape_of(tensor.type)):
+            self._indices.define(dim.result, self.of(tensor)[axis])
 
     def _derived(self, tensor: ir.Value, shape: list[int]) -> list[int]:
         op = defining_op(tensor)

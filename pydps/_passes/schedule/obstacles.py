@@ -48,9 +48,6 @@ def what_stops(
 def _why_whole(node: Node, describer: Describer) -> Obstacle:
     # Not "the largest": the graph sees neither dynamic sizes nor what is live around its block.
     subject = "a tensor that is live there"
-    if node.is_read_with_strides:
-        why = "is read by a strided slice, into which MLIR cannot fuse"
-        return Obstacle("untileable", describer.position(node), f"{subject} {why}")
     users = list(node.users)
     for user in users:
         users += user.users if user.is_view else []
@@ -60,6 +57,9 @@ def _why_whole(node: Node, describer: Describer) -> Obstacle:
             why = "an op that cannot be tiled, or that comes after one with unknown effects"
             position = describer.position(each) or describer.position(node)
             return Obstacle("untileable", position, f"{subject} {verb} {why}")
+    if node.is_exposed:
+        why = "is read by index, in a region, or through an op such as a strided slice"
+        return Obstacle("untileable", describer.position(node), f"{subject} {why}")
     words = (
         "is needed whole, or by ops so far apart that computing it in parts would repeat too much"
     )

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mlir import ir
 
 from pydps._analysis.ops.bufferizable import fits_a_memref
-from pydps._analysis.ops.chains import VIEW_OPS
+from pydps._analysis.ops.chains import VIEW_OPS, is_structured
 from pydps._analysis.ops.tensor_values import (
     ALLOC_TENSOR,
     ancestor_in,
@@ -20,6 +20,7 @@ from pydps._mlir.ops import (
     DYNAMIC,
     address_of,
     blocks_of,
+    body,
     is_tensor,
     nested_ops,
     ops_in,
@@ -28,7 +29,6 @@ from pydps._mlir.ops import (
 )
 from pydps._passes.schedule.nominal_shapes import NominalShapes
 from pydps._passes.schedule.read_nodes import Common, read_node
-from pydps._passes.schedule.strided_reads import read_with_strides
 from pydps._scheduling.graph import Given, Graph, Node
 from pydps._scheduling.kinds import Joined, Reshape, Structured
 
@@ -76,29 +76,21 @@ class Assumptions:
 def read_graphs(
     function: ir.Operation, numbering: Numbering, assumptions: Assumptions
 ) -> Iterator[Graph]:
-    holders, layout, strided = [function], DataLayout.at(function), read_with_strides(function)
+    holders, layout = [function], DataLayout.at(function)
     for holder in holders:
         for block in blocks_of(holder):
             ops = ops_in(block)
             holders += [op for op in ops if op.name in _WITH_BLOCKS]
-            graph = _BlockReader(numbering, assumptions, layout, strided).read(block, ops)
+            graph = _BlockReader(numbering, assumptions, layout).read(block, ops)
             if any(isinstance(node, Structured) for node in graph.nodes):
                 yield graph
 
 
 class _BlockReader:
-    def __init__(
-        self,
-        numbering: Numbering,
-        assumptions: Assumptions,
-        layout: DataLayout,
-        read_with_strides: Container[ir.Value],
-    ) -> None:
+    def __init__(self, numbering: Numbering, assumptions: Assumptions, layout: DataLayout) -> None:
         self._numbering, self._assumptions, self._layout = numbering, assumptions, layout
-        self._read_with_strides = read_with_strides
         self._nodes: list[Node] = []
         self._of: dict[ir.Value, Node] = {}
-        self._fills: set[Node] = set()
         self._types: dict[ir.Type, Common] = {}
         self._leaving: list[Node] = []
         self._shapes, self._epoch = NominalShapes(), 0
@@ -120,7 +112,7 @@ class _BlockReader:
         results = {n: self._node(v) for n, v in enumerate(end.operands) if is_tensor(v.type)}
         whole = {n: each for n, each in results.items() if each.bytes == each.storage.bytes}
         rest = [*self._leaving, *(each for n, each in results.items() if n not in whole)]
-        self._nodes.append(Node(operands=tuple(rest), is_pinned=True, epoch=-1))
+        self._nodes.append(Node(operands=tuple(rest), is_pinned=True, stops_slices=True, epoch=-1))
         donated = self._assumptions.donated_results if is_whole_function else ()
         if self._assumptions.folds_views:
             _fold_views(self._nodes)
@@ -134,6 +126,8 @@ class _BlockReader:
     def _read(self, op: ir.Operation) -> None:
         name = op.name
         made = [value for value in op.results if is_tensor(value.type)]
+        if name == "tensor.dim":
+            self._shapes.read_size(op)
         if (
             name in _GIVEN
             or (name == ALLOC_TENSOR and is_undefined(op.result))
@@ -148,17 +142,15 @@ class _BlockReader:
             "operands": tuple(self._node(v) for v in op.operands if is_tensor(v.type)),
             "captured": tuple(self._of[v] for v in inner_tensors if v in self._of),
             "is_view": name in VIEW_OPS,
+            "stops_slices": _stops_slices(op),
             "epoch": self._epoch,
             "op": self._numbering.of(op),
         }
         is_known = not has_effects and made and all(map(self._is_tileable, (*made, *op.operands)))
         node = read_node(op, fields | self._type(made[0])) if is_known else None
         if node is not None:
+            node.is_uniform = name == "linalg.fill" and not node.operands
             self._add(made[0], self._with_own_fill(node))
-            if name == "linalg.fill" and not node.operands:
-                self._fills.add(node)
-            else:  # A fill is the same at any stride.
-                node.is_read_with_strides = made[0] in self._read_with_strides
             return
         is_pinned = has_effects or len(made) != len(op.results) or not made or bool(inside)
         for value in made:
@@ -171,7 +163,7 @@ class _BlockReader:
         """Each op that starts from a shared fill will get its own."""
         starts = isinstance(node, Structured) and node.has_start
         starts |= isinstance(node, Joined) and node.placement is not None
-        if starts and node.operands[-1] in self._fills:
+        if starts and node.operands[-1].is_uniform:
             self._nodes.append(fill := replace(node.operands[-1], epoch=node.epoch))
             node.operands = (*node.operands[:-1], fill)
         return node
@@ -201,6 +193,11 @@ class _BlockReader:
             }
         fields = self._types[type_]
         return fields | {"shape": self._shapes.of(tensor)} if fields["dynamic"] else fields
+
+
+def _stops_slices(op: ir.Operation) -> bool:
+    computes = is_structured(op) and len(body(op).operations) > 1
+    return computes or op.name in ("func.call", "linalg.softmax")
 
 
 def _fold_views(nodes: list[Node]) -> None:

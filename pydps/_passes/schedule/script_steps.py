@@ -13,6 +13,7 @@ from mlir import ir
 from pydps._mlir.dropped_axes import AxisDrop
 from pydps._mlir.ops import DYNAMIC
 from pydps._mlir.pdll import compile_each
+from pydps._mlir.regroupings import Regrouping
 from pydps._mlir.templates import render
 from pydps._passes.schedule.read_graphs import Numbering
 from pydps._passes.schedule.slice_patterns import SlicePattern, patterns_for
@@ -55,8 +56,9 @@ class FunctionSteps:
     op: int | None
     is_plain: bool
     hoists_constants: bool = False
-    # Each with the number of values that it uses.
-    idle_gathers: list[tuple[int | None, int]] = field(default_factory=list)
+    # Each with the number of values that it uses, and the place of its source among them.
+    idle_gathers: list[tuple[int | None, tuple[int, int]]] = field(default_factory=list)
+    regroupings: list[tuple[int | None, Regrouping]] = field(default_factory=list)
     # Of the slices that get their axes back.
     axis_drops: list[AxisDrop] = field(default_factory=list)
     passes: list[str] = field(default_factory=list)
@@ -229,8 +231,11 @@ def render_script(
     )
     patterns = list(compile_each(pdll) if named else ())
     functions = [steps for phase in phases for steps in phase.functions]
-    if counts := sorted({count for steps in functions for _, count in steps.idle_gathers}):
-        patterns += compile_each(render("patterns/idle_gathers.pdll.j2", counts=counts))
+    if calls := sorted({call for steps in functions for _, call in steps.idle_gathers}):
+        patterns += compile_each(render("patterns/idle_gathers.pdll.j2", calls=calls))
+    regroupings = list(dict.fromkeys(each for steps in functions for _, each in steps.regroupings))
+    if regroupings:
+        patterns += compile_each(render("patterns/regroupings.pdll.j2", regroupings=regroupings))
     if drops := list(dict.fromkeys(drop for steps in functions for drop in steps.axis_drops)):
         patterns += compile_each(render("patterns/dropped_axes.pdll.j2", slices=drops))
     return render(
@@ -239,5 +244,6 @@ def render_script(
         phases=phases,
         lowers_variables=lowers_variables,
         axis_drops=drops,
+        regroupings=regroupings,
         patterns=patterns,
     )

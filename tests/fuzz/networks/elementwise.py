@@ -113,16 +113,19 @@ def gather(net: Network, x: Tensor) -> Tensor | None:
 
 
 def broadcast_as_gather(net: Network, x: Tensor) -> Tensor | None:
-    """torch-mlir's broadcast of a dynamic batch. It is idle, or misses that narrowly."""
-    if x.shape[0] is not None:
+    """torch-mlir's broadcast of a batch. It is idle, or misses that narrowly."""
+    if x.shape[0] is not None and net.chance(80):
         return None
     is_first_sample = net.chance(25)
 
     def body(_: str) -> str:
         indices = [net.value(f"linalg.index {loop} : index") for loop in range(x.rank)]
-        predicate = "sge" if is_first_sample else "eq"
-        is_one = net.value(f"arith.cmpi {predicate}, %batch, {net.constant(1)} : index")
-        indices[0] = net.value(f"arith.select {is_one}, {net.constant(0)}, {indices[0]} : index")
+        predicate, zero = "sge" if is_first_sample else "eq", net.constant(0)
+        if x.shape[0] is None:
+            is_one = net.value(f"arith.cmpi {predicate}, %batch, {net.constant(1)} : index")
+            indices[0] = net.value(f"arith.select {is_one}, {zero}, {indices[0]} : index")
+        else:
+            indices[0] = zero
         return net.value(f"tensor.extract {x.name}[{commas(indices)}] : {x.type}")
 
     return net.structured([], [(net.empty(*x[1:]), loops(x.rank))], x.rank, body)

@@ -5,7 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..writer import Sizes
-from . import blocks, elementwise, layouts, obstacles, sums, tosa, views, windows
+from . import (
+    blocks,
+    elementwise,
+    layouts,
+    obstacles,
+    reshapes,
+    run_time_parts,
+    sums,
+    tosa,
+    views,
+    windows,
+)
 from .network import EXTENTS, MOST_ELEMENTS, Network, Tensor, volume
 
 # It gives None, and writes nothing, if it does not suit its input.
@@ -43,7 +54,14 @@ _USUAL: dict[Layer, int] = {
     layouts.merge_axes: 4,
     layouts.split_axis: 4,
     views.run_of_views: 12,
-    views.dense_on_rows: 4,
+    reshapes.other_axes: 5,
+    reshapes.there_and_back: 12,
+    run_time_parts.prefix: 3,
+    run_time_parts.any_row: 2,
+    run_time_parts.along_the_batch: 10,
+    run_time_parts.row_in_a_branch: 2,
+    run_time_parts.rows_in_a_loop: 2,
+    views.dense_on_rows: 6,
     views.shifted_twins: 4,
 }
 _TOSA: dict[Layer, int] = {

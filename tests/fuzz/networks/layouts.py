@@ -38,13 +38,13 @@ def _window(net: Network, offsets: Sequence[int], sizes: Sizes, strides: Sequenc
     return f"{list(offsets)} [{commas([net.size(size) for size in sizes])}] {list(strides)}"
 
 
-def _along(x: Tensor, axis: int, number: int, elsewhere: int) -> list[int]:
+def along(x: Tensor, axis: int, number: int, elsewhere: int) -> list[int]:
     return [number if each == axis else elsewhere for each in range(x.rank)]
 
 
 def cut(net: Network, x: Tensor, axis: int, offset: int, size: int, stride: int = 1) -> Tensor:
     sizes = resized(x.shape, axis, size)
-    window = _window(net, _along(x, axis, offset, 0), sizes, _along(x, axis, stride, 1))
+    window = _window(net, along(x, axis, offset, 0), sizes, along(x, axis, stride, 1))
     return net.tensor(f"tensor.extract_slice {x.name}{window} : {x.type} to", sizes, x.element)
 
 
@@ -54,7 +54,7 @@ def slice_(net: Network, x: Tensor) -> Tensor | None:
     axis = net.one_of(x.static_axes)
     offset, stride = net.below(x.extent(axis)), net.one_of([1, 1, 1, 2])
     if x.rank > 1 and net.chance(35):
-        window = _window(net, _along(x, axis, offset, 0), resized(x.shape, axis, 1), [1] * x.rank)
+        window = _window(net, along(x, axis, offset, 0), resized(x.shape, axis, 1), [1] * x.rank)
         text = f"tensor.extract_slice {x.name}{window} : {x.type} to"
         return net.tensor(text, x.shape[:axis] + x.shape[axis + 1 :], x.element)
     most = (x.extent(axis) - offset - 1) // stride + 1
@@ -126,7 +126,7 @@ def overwrite(net: Network, x: Tensor) -> Tensor | None:
     size = 1 + net.below(x.extent(axis))
     source, target = (net.below(x.extent(axis) - size + 1) for _ in range(2))
     part = activation(net, cut(net, x, axis, source, size))
-    return inserted(net, part, x, _along(x, axis, target, 0), [1] * x.rank)
+    return inserted(net, part, x, along(x, axis, target, 0), [1] * x.rank)
 
 
 def _groups(rank: int, first: int, count: int) -> list[list[int]]:

@@ -87,14 +87,20 @@ def dense_on_rows(net: Network, x: Tensor) -> Tensor | None:
     groups = [[0, 1], list(range(2, x.rank))]
     text = f"tensor.collapse_shape {x.name} {groups} : {x.type} into"
     flat = net.tensor(text, (merged, features), x.element)
-    count = "" if batch else net.value(f"tensor.dim {flat.name}, {net.constant(0)} : {flat.type}")
+    asked = f"tensor.dim {flat.name}, {net.constant(0)} : {flat.type}"
+    computed = f"affine.apply affine_map<()[n] -> (n * {rows})>()[%batch]"
+    count = "" if batch else net.value(net.one_of([asked, computed]))
     empty = net.tensor(f"tensor.empty({count}) :", (merged, outputs), x.element)
     text = f"linalg.fill ins({net.zero(x.element)} : {x.element}) outs({operands([empty])}) ->"
     weights = net.weights((features, outputs), x.element)
     sums = net.named("matmul", [flat, weights], net.tensor(text, *empty[1:]))
     sizes = f"output_shape [{net.size(batch)}, {rows}, {outputs}]"
     text = f"tensor.expand_shape {sums.name} [[0, 1], [2]] {sizes} : {sums.type} into"
-    return net.tensor(text, (batch, rows, outputs), x.element)
+    tokens = net.tensor(text, (batch, rows, outputs), x.element)
+    if net.chance(60):
+        return tokens
+    # A classifier takes one token of each sample.
+    return activation(net, layouts.cut(net, activation(net, tokens), 1, net.below(x.extent(1)), 1))
 
 
 def shifted_twins(net: Network, x: Tensor) -> Tensor | None:

@@ -17,7 +17,7 @@
 // OVER-NEXT: linalg.fill
 
 // A refusal does not advise the flag that is already set.
-// RUN: not pydps-opt %S/shape_after_tosa.mlir --memory-budget=1 2>&1 | FileCheck %s --check-prefix=SET
+// RUN: not pydps-opt %S/twin_reshape.mlir --memory-budget=1 2>&1 | FileCheck %s --check-prefix=SET
 // SET: what stops the next step: {{.*}} or many more loops{{$}}
 
 // RUN: not pydps-opt %s --memory-budget=1MiB 2>&1 | FileCheck %s --check-prefix=OPEN

@@ -6,7 +6,7 @@
 // RUN: FileCheck %s < %t
 // RUN: pydps-opt %s --minimize-memory --explain -o %t 2>&1 | FileCheck %s --check-prefix=WHY
 
-// WHY: what stops the next step: {{.*}} is read by a strided slice
+// WHY: what stops the next step: {{.*}} through an op such as a strided slice
 
 // CHECK-LABEL: func.func @after_a_plain_slice
 // CHECK: linalg.exp {{.*}} outs(%{{.*}} : memref<32x16xf32>)
