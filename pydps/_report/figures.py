@@ -37,6 +37,8 @@ class Figures:
         self._after: dict[int, _Usage] = {}
         self._workspaces: dict[int, tuple[int, int, tuple[Buffer, ...]]] = {}
         self._samples: dict[int, list[int]] = {}
+        # Whether only a run tells the size of some workspace, or of a buffer left on the heap.
+        self.is_dynamic = False
 
     def record_input(self, models: Mapping[Function, Model]) -> None:
         self._before = self._measure(models, as_written, lambda op: INTRODUCED not in op.attributes)
@@ -52,6 +54,7 @@ class Figures:
                 buffer = self._buffer(storage, item, offset + (size if lender is None else 0))
                 buffers.append(replace(buffer, argument=lender))
             size, bound = size + packing.nominal_size, bound + packing.lower_bound
+            self.is_dynamic |= not isinstance(packing.size, int)
         self._workspaces[address_of(model.function.op)] = size, bound, tuple(buffers)
         self._samples[address_of(model.function.op)] = [
             sum(estimate(plan.packing.size, sample) for plan in plans) for sample in SAMPLE_SIZES
@@ -63,6 +66,9 @@ class Figures:
 
     def record_output(self, models: Mapping[Function, Model]) -> None:
         self._after = self._measure(models, as_planned, lambda _: True)
+        local = (each for model in models.values() for each in model.storages if each.is_local)
+        sizes = (n for each in local if each.kind is not Kind.STACK for n in each.view.shape)
+        self.is_dynamic |= not all(isinstance(size, int) for size in sizes)
 
     def of(self, function: Function) -> FunctionReport:
         address = address_of(function.op)

@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
     memory: tuple[tuple[int, ...], ...]
     # All functions' signatures, without their workspaces.
     signatures: tuple[str, ...]
+    is_dynamic: bool
 
     @staticmethod
     def of(journal: Journal) -> Outcome:
@@ -32,18 +33,13 @@ class Outcome(NamedTuple):
             for function, each in zip(journal.functions, report.functions, strict=True)
             if function.has_outside_callers
         )
-        return Outcome(
-            report, memory, tuple(_without_workspaces(f.signature) for f in journal.functions)
-        )
+        signatures = tuple(_without_workspaces(f.signature) for f in journal.functions)
+        return Outcome(report, memory, signatures, journal.figures.is_dynamic)
 
     @property
     def bytes(self) -> int:
         """The most that a function needs, with dynamic sizes as in the report."""
         return max((sizes[SAMPLE_SIZES.index(NOMINAL_SIZE)] for sizes in self.memory), default=0)
-
-    @property
-    def is_dynamic(self) -> bool:
-        return any(len(set(sizes)) > 1 for sizes in self.memory)
 
     def fits(self, budget: int) -> bool:
         return self.bytes <= budget and not self.is_dynamic
@@ -51,7 +47,8 @@ class Outcome(NamedTuple):
     def can_replace(self, other: Outcome) -> bool:
         """Whether callers see no difference but in the workspace, and nothing more is allocated."""
         is_no_worse = self.report.after.allocs <= other.report.after.allocs
-        return self.signatures == other.signatures and is_no_worse
+        stays_bounded = other.is_dynamic or not self.is_dynamic
+        return self.signatures == other.signatures and is_no_worse and stays_bounded
 
     def improves_on(self, other: Outcome) -> bool:
         pairs = zip(chain(*self.memory), chain(*other.memory), strict=True)
