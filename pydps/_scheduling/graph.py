@@ -37,7 +37,7 @@ class Node:
     is_pinned: bool = False
     # Whether it stays between a slice of its tensor and its operands, as a sum or a call does.
     stops_slices: bool = False
-    # Whether all its elements are the same, so that any slice of it is.
+    # Whether it fills a new tensor, so that its tile is the same whatever the slice.
     is_uniform: bool = False
     # Whether its tensor lies in the buffer of its first operand.
     is_view: bool = False

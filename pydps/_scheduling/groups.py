@@ -173,7 +173,9 @@ class Group:
             return replace(node, **fields, op=None)
         if isinstance(node, Pad):
             lows = zip(node.low, tile.window, strict=True)
-            return replace(node, **fields, low=tuple(max(n - span.start, 0) for n, span in lows))
+            low = tuple(max(n - span.start, 0) for n, span in lows)
+            # A script would fuse all tiles of the pad, which share its tag.
+            return replace(node, **fields, low=low, is_pinned=not is_unique)
         assert isinstance(node, Structured)
         loops = self.loops if tile is self.tiles[0] else node.loops_for(tile.window)
         is_free = tile is not self.tiles[0] or not self._must_write_last

@@ -55,6 +55,8 @@ class Growth:
         # The buffers behind those, and the tensors that a member reads by index.
         self._needed_whole: set[Node] = set()
         self._captured: set[Node] = set()
+        # Pads with a tile that they cannot give. Fusion would make it along with any other.
+        self._refusing: set[Node] = set()
         # Members that no earlier op outside the group needs, so that their work is not extra.
         self._owned: set[Node] = {self._root}
         self._costly: list[Node] = []
@@ -99,7 +101,10 @@ class Growth:
             return
         self._leave_outside(*root.operands[-1:] if root.has_start else ())
         self._compute(Tile(root, root.result_of(self._loops)), windows, is_root=True)
-        while (node := self._next_to_join()) is not None:
+        while not self._has_refusing_member():
+            if (node := self._next_to_join()) is None:
+                yield True
+                return
             if node in self._traits.stops:
                 skips = self._traits.skips
                 if node not in skips and not skips.isdisjoint(self._waiting):
@@ -109,7 +114,9 @@ class Growth:
                 self._join(node)
             if self._extra_work > most_work or self._repeated > _MOST_REPEATED or self._is_futile:
                 return
-        yield True
+
+    def _has_refusing_member(self) -> bool:
+        return any(self._instances[node] for node in self._refusing)
 
     def _next_to_join(self) -> Node | None:
         while self._waiting:
@@ -156,7 +163,9 @@ class Growth:
             windows.update(filled(tile.window, node.whole) for tile in tiles)
         if len(windows) < 2 or not isinstance(node, Structured | Pad):
             return tiles
-        wide = hull(list(windows))
+        # The pattern for a wide tile may meet a tensor of the same type and a smaller dynamic size.
+        is_alike = all(len({each[axis] for each in windows}) == 1 for axis in node.dynamic)
+        wide = hull(list(windows)) if is_alike else None
         has_two_ways = wide is None and len(tiles) > 1
         if has_two_ways and (found := detour_among(tiles, self._computed[0], self._instances)):
             found.narrow.detour, wide = found.detour, found.wide.window
@@ -232,9 +241,10 @@ class Growth:
                 self._extra_work -= node.work
         else:
             self._leave_outside(node)
-            if can_join and moves(window) and self._demands(node, window) is None:
+            if can_join and self._demands(node, window) is None:
+                self._refusing.update([node] if isinstance(node, Pad) else [])
                 wide = filled(window, node.whole)
-                self.wants_filled_tiles |= self._demands(node, wide) is not None
+                self.wants_filled_tiles |= moves(wide) and self._demands(node, wide) is not None
         return tile
 
     def _group(self) -> Group:

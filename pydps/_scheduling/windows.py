@@ -132,7 +132,7 @@ def holds(wide: Window, narrow: Window) -> bool:
 @lru_cache(maxsize=1 << 14)
 def _holds(wide: Span, narrow: Span) -> bool:
     if wide.is_open or narrow.is_open:
-        return wide.loop is not None and wide == narrow
+        return wide == narrow and not wide.is_dynamic
     if wide.loop is None or (wide.loop, wide.trips) != (narrow.loop, narrow.trips):
         return wide == narrow
     bounds = ((*wide.bounds(n), *narrow.bounds(n)) for n in range(wide.trips))

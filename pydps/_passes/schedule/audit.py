@@ -1,7 +1,8 @@
-"""Proves that each slice which a pattern has moved was one that the pattern holds for.
+"""Proves that each slice which a script has moved was one that its step holds for.
 
-A pattern matches by type, so it may also meet a slice that the search did not foresee. In a trial
-it leaves a claim about the numbers that it relied on, as a `vector.print`, which MLIR keeps.
+A pattern matches by type, and a pad is fused into all its slices, so either may meet one that the
+search did not foresee. In a trial the step leaves a claim about the numbers that it relied on, as
+a `vector.print`, which MLIR keeps.
 """
 
 from collections.abc import Sequence
@@ -12,29 +13,47 @@ from pydps._analysis.model.enumeration import values_of
 from pydps._analysis.model.indices import Indices
 from pydps._analysis.model.symbolic import Expr, Symbols
 from pydps._analysis.ops.annotations import PREFIX
-from pydps._mlir.ops import body, nested_ops
+from pydps._mlir.ops import body, constant_of, defining_op, nested_ops
 from pydps._mlir.transform import ScriptError
 from pydps._passes.edits.marker import erase_unused, is_pure
 
-_MULTIPLE_OF, _POSITIVE = PREFIX + "multiple_of", PREFIX + "positive"
+_MULTIPLE_OF, _NEVER, _POSITIVE = (PREFIX + name for name in ("multiple_of", "never", "positive"))
+_EQUAL = 0
 
 
 def settle_claims(module: ir.Operation) -> None:
     """Erase the claims. Raises unless each holds in every iteration."""
     ops = nested_ops(module)
-    claims = [op for op in ops if _MULTIPLE_OF in op.attributes or _POSITIVE in op.attributes]
+    prints = (op for op in ops if op.name == "vector.print")
+    claims = [
+        op for op in prints if any(n in op.attributes for n in (_MULTIPLE_OF, _NEVER, _POSITIVE))
+    ]
     if not claims:
         return
     indices, numbers = _tile_indices(ops), [claim.operands[0] for claim in claims]
-    for claim, number in zip(claims, map(indices.of, numbers), strict=True):
-        if _MULTIPLE_OF in claim.attributes:
-            if not _is_multiple(number, claim.attributes[_MULTIPLE_OF].value):
+    for claim, number in zip(claims, numbers, strict=True):
+        if _NEVER in claim.attributes:
+            if not _is_false(number, indices):
+                raise ScriptError("a tile of a pad may be all padding")
+        elif _MULTIPLE_OF in claim.attributes:
+            if not _is_multiple(indices.of(number), claim.attributes[_MULTIPLE_OF].value):
                 raise ScriptError("a tile of a reshape may start in the middle of a row")
-        elif not _is_positive(number):
-            raise ScriptError("a tile of an insert may miss what is inserted")
+        elif not _is_positive(indices.of(number)):
+            raise ScriptError(claim.attributes[_POSITIVE].value)
     for claim in claims:
         claim.erase()
     erase_unused(numbers, is_pure)
+
+
+def _is_false(guard: ir.Value, indices: Indices) -> bool:
+    """MLIR's guard asks whether any of some lengths is 0."""
+    op = defining_op(guard)
+    if op is not None and op.name == "arith.ori":
+        return all(_is_false(each, indices) for each in op.operands)
+    if op is not None and op.name == "arith.cmpi" and op.attributes["predicate"].value == _EQUAL:
+        length, zero = map(indices.of, op.operands)
+        return _is_positive(length - zero)
+    return constant_of(guard) == 0
 
 
 def _is_multiple(number: Expr, unit: int) -> bool:

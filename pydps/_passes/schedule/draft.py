@@ -15,7 +15,17 @@ from pydps._analysis.ops.inexact_folders import may_fold_inexactly
 from pydps._analysis.ops.tensor_values import is_empty_tensor
 from pydps._mlir.building import clone_of
 from pydps._mlir.dropped_axes import axis_drop_of, may_drop_another_axis
-from pydps._mlir.ops import blocks_of, body, is_buffer, is_tensor, nested_ops, ops_in, shape_of
+from pydps._mlir.ops import (
+    blocks_of,
+    body,
+    is_buffer,
+    is_tensor,
+    is_used,
+    nested_ops,
+    ops_in,
+    shape_of,
+    uses_of,
+)
 from pydps._mlir.regroupings import regrouping_of
 from pydps._passes.edits.fences import is_folded_wrongly
 from pydps._passes.lower.donations import scratch_arguments, stated_donations
@@ -144,9 +154,11 @@ class Draft:
     def _reorder(self) -> None:
         writer = PhaseWriter("copy_slices", self.numbering)
         for subject in self.subjects:
-            if subject.outer_graph and (
-                copied := reordering(subject.outer_graph, may_copy=True).copied
-            ):
+            graph = subject.outer_graph
+            small = reordering(graph, may_copy=True).copied if graph else []
+            if copied := [
+                n for n in small if _is_plainly_read(self.numbering.op(n.op or 0).result)
+            ]:
                 steps = self._steps(subject)
                 writer.add_copies(steps, copied)
                 writer.add(steps)
@@ -199,6 +211,14 @@ def _can_be_skipped(gather: ir.Operation) -> bool:
     """Not if a result could then come from an argument, which would change the signature."""
     output, source = gather.operands[0], gathered_by(gather)
     return source != output and is_empty_tensor(output) and is_empty_tensor(origin_of(source))
+
+
+def _is_plainly_read(tensor: ir.Value) -> bool:
+    """MLIR copies it only then, though an op that writes a part of it needs the rest."""
+    return any(
+        not is_structured(user) or any(map(is_used, list(body(user).arguments)[n : n + 1]))
+        for user, n in uses_of(tensor)
+    )
 
 
 def _reshapes_a_temporary(op: ir.Operation) -> bool:

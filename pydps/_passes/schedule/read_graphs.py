@@ -12,6 +12,7 @@ from pydps._analysis.ops.chains import VIEW_OPS, is_structured
 from pydps._analysis.ops.tensor_values import (
     ALLOC_TENSOR,
     ancestor_in,
+    is_empty_tensor,
     is_pure_on_tensors,
     is_undefined,
 )
@@ -149,7 +150,7 @@ class _BlockReader:
         is_known = not has_effects and made and all(map(self._is_tileable, (*made, *op.operands)))
         node = read_node(op, fields | self._type(made[0])) if is_known else None
         if node is not None:
-            node.is_uniform = name == "linalg.fill" and not node.operands
+            node.is_uniform = _is_new_fill(op) and not node.operands
             self._add(made[0], self._with_own_fill(node))
             return
         is_pinned = has_effects or len(made) != len(op.results) or not made or bool(inside)
@@ -193,6 +194,10 @@ class _BlockReader:
             }
         fields = self._types[type_]
         return fields | {"shape": self._shapes.of(tensor)} if fields["dynamic"] else fields
+
+
+def _is_new_fill(op: ir.Operation) -> bool:
+    return op.name == "linalg.fill" and is_empty_tensor(op.operands[1])
 
 
 def _stops_slices(op: ir.Operation) -> bool:

@@ -26,6 +26,7 @@ from pydps._passes.bufferize.pads_and_concats import has_one_padding
 from pydps._passes.schedule.exact_ops import is_exact_insert, is_exact_structured
 from pydps._scheduling.graph import Node
 from pydps._scheduling.kinds import Index, Joined, Pad, Reshape, Slice, Structured
+from pydps._scheduling.traits import is_given
 
 # The fields that every node has.
 Common = dict[str, Any]
@@ -65,8 +66,21 @@ def _read_structured(op: ir.Operation, common: Common) -> Node | None:
     reads_start = first_output < len(arguments) and is_used(arguments[first_output])
     has_start = reads_start or any(n not in result_loops and e != 1 for n, e in enumerate(extents))
     tensors = [n for n in range(first_output + has_start) if is_tensor(values[n].type)]
+    # Tiling slices an output that is not read too, and that keeps the tensor which it was.
+    read = [(values[n], indices[n]) for n in tensors]
+    unread = zip(
+        range(len(values))[first_output + has_start :],
+        common["operands"][len(tensors) :],
+        strict=True,
+    )
+    overwritten = (
+        node
+        for n, node in unread
+        if not (is_given(node) or node.is_uniform or (values[n], indices[n]) in read)
+    )
     fields: Common = common | {
         "operands": common["operands"][: len(tensors)],
+        "captured": (*common["captured"], *overwritten),
         "is_pinned": any(each.name == "cf.assert" for each in inner),
     }
     nominal = {
@@ -131,6 +145,8 @@ def _read_pad(op: ir.Operation, common: Common) -> Node | None:
     if (
         not (is_usual and has_one_padding(op) and not has_own_constant(op))
         or common["dynamic"] != common["operands"][0].dynamic
+        # No trial could prove that such an axis is not empty.
+        or any(low[axis] or high[axis] for axis in common["dynamic"])
     ):
         return None
     padded = frozenset(axis for axis, sides in enumerate(zip(low, high, strict=True)) if any(sides))

@@ -81,6 +81,7 @@ class Phase(NamedTuple):
     widened_maps: list[tuple[int, ir.Attribute, ir.Attribute]]
     functions: list[FunctionSteps]
     patterns: list[SlicePattern]
+    fuses_pads: bool
 
 
 class PhaseWriter:
@@ -126,7 +127,8 @@ class PhaseWriter:
             if isinstance(node := self._tagged[number], Structured) and None in node.result_loops
         ]
         ops = numbering.names, len(numbering.ops), numbering.first, tagged
-        phase = Phase(self._name, *ops, widened, self._functions, list(self._patterns))
+        has_pads = any(isinstance(node, Pad) for node in self._tagged.values())
+        phase = Phase(self._name, *ops, widened, self._functions, list(self._patterns), has_pads)
         return [phase] if self._functions else []
 
     def _loops(
@@ -238,6 +240,8 @@ def render_script(
         patterns += compile_each(render("patterns/regroupings.pdll.j2", regroupings=regroupings))
     if drops := list(dict.fromkeys(drop for steps in functions for drop in steps.axis_drops)):
         patterns += compile_each(render("patterns/dropped_axes.pdll.j2", slices=drops))
+    if claims_guards := leaves_claims and any(phase.fuses_pads for phase in phases):
+        patterns += compile_each(render("patterns/claim_guard.pdll.j2"))
     return render(
         "transform_scripts/schedule/script.mlir.j2",
         version=__version__,
@@ -246,4 +250,5 @@ def render_script(
         axis_drops=drops,
         regroupings=regroupings,
         patterns=patterns,
+        claims_guards=claims_guards,
     )
