@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from .elementwise import activation, combined
-from .layouts import cut, joined, merged
-from .network import Network, Tensor
+from .layouts import along, cut, joined, merged
+from .network import Network, Tensor, loops
 from .sums import dense, feed_forward, normalization
-from .windows import sliding
+from .windows import padded, sliding
 
 
 def _heavy(net: Network, x: Tensor) -> Tensor | None:
@@ -52,6 +52,23 @@ def kept_row(net: Network, x: Tensor) -> Tensor | None:
     row = cut(net, first, axis, net.below(x.extent(axis)), 1)
     later = _heavy(net, first) if net.chance(70) else feed_forward(net, first)
     return later and combined(net, later, row)
+
+
+def echo(net: Network, x: Tensor) -> Tensor | None:
+    """Two parts of a pad, of which one starts in the padding. That may be the op's output."""
+    if not x.static_axes:
+        return None
+    axis, delay, at = net.one_of(x.static_axes), net.one_of([1, 3, 8]), loops(x.rank)
+    source = activation(net, x) if net.chance(60) else x
+    delayed = padded(net, source, along(x, axis, delay, 0), [0] * x.rank)
+    early, late = (cut(net, delayed, axis, offset, x.extent(axis)) for offset in (0, delay))
+    if net.chance(50):
+        both = combined(net, early, late)
+    else:
+        both = net.structured(
+            [(late, at)], [(early, at)], x.rank, lambda e, _: net.binary("mul", e, e, x.element)
+        )
+    return sliding(net, both) or both
 
 
 def convolutions(net: Network, x: Tensor) -> Tensor | None:
