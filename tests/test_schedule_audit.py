@@ -22,7 +22,7 @@ def no_tile_is_empty(patch):
 @pytest.mark.parametrize(
     ("mislead", "file", "why"),
     [
-        (everything_fits, "open_windows.mlir", "a tile of a short cut may lie outside"),
+        (everything_fits, "distant_short_cut.mlir", "a tile of a short cut may lie outside"),
         (no_tile_is_empty, "wide_padding.mlir", "a tile of a pad may be all padding"),
     ],
 )
@@ -31,4 +31,4 @@ def test_a_misled_search_changes_no_result(monkeypatch, mislead, file, why):
     text = (SCHEDULES / file).read_text()
     result = pydps.optimize(text, minimize_memory=True)
     assert any(why in note.message for note in result.report.notes)
-    assert pydps.check(text, result.ir, dim=2).verdict == "same"
+    assert pydps.check(text, result.ir).verdict == "same"

@@ -156,7 +156,7 @@ class Graph:
                 operand.users.append(node)
         exposed = _exposed_to_unknown_slices(self.nodes)
         for node in self.nodes:
-            node.is_exposed = node in exposed and not node.is_uniform
+            node.is_exposed = node in exposed
 
     @cached_property
     def arithmetic(self) -> int:

@@ -31,11 +31,14 @@ def _starts_apart(node: Node, root: Structured) -> bool:
     """
     if not (isinstance(node, Structured) and node.has_start):
         return True
-    start = node.operands[-1]
+    start, roots = node.operands[-1], root.operands[-1].storage
     is_made_anew = isinstance(start, Structured) and all(
         source.bytes < start.bytes for source in start.operands
     )
-    return is_made_anew and start.op != root.operands[-1].storage.op
+    # In a group's body, the root's start may have been folded into what it is made from.
+    is_alike = (start.shape, start.element) == (roots.shape, roots.element)
+    may_merge = root.is_tile and is_alike and not all(map(is_given, roots.operands))
+    return is_made_anew and start.op != roots.op and not may_merge
 
 
 class Growth:
@@ -136,7 +139,7 @@ class Growth:
 
     def _can_join(self, node: Node) -> bool:
         is_movable = can_fuse(node) and node.epoch == self._root.epoch
-        if not is_movable or node.is_exposed:
+        if not is_movable or (node.is_exposed and not node.is_uniform):
             return False
         return not self._tiling.is_reduction or _starts_apart(node, self._root)
 

@@ -78,12 +78,14 @@ class Structured(Node):
             return whole if loops[loop] == self.all_loops[loop] else loops[loop]
         if self.is_tile and all(loops[loop] == self.all_loops[loop] for loop, _ in index):
             return whole
+        terms = [loops[loop] for loop, _ in index]
+        # For a loop of no iterations, MLIR would make a tile that is negative or too wide.
+        if any(each.is_dynamic and each.loop is None for each in terms):
+            return None
         span = _sum(index, loops)
         if span is None or (whole.is_dynamic and span.loop is not None):
             return None
-        terms = (loops[loop] for loop, _ in index)
-        is_open = any(each.is_open or (each.is_dynamic and each.loop is None) for each in terms)
-        return span.opened() if is_open else span
+        return span
 
     def is_elementwise_in(self, operand: int) -> bool:
         """Whether each element of the operand goes only into the same element of the result."""
@@ -107,8 +109,7 @@ def _sum(index: Index, loops: Window) -> Span | None:
     others = [(loops[loop], scale) for loop, scale in index if (loop, scale) != main]
     offset = sum(span.start * scale for span, scale in others)
     reach = sum((span.size - 1) * scale for span, scale in others)
-    span = loops[main[0]].stretched(main[1], offset, reach)
-    return span._replace(is_dynamic=True) if any(s.is_dynamic for s, _ in others) else span
+    return loops[main[0]].stretched(main[1], offset, reach)
 
 
 @dataclass(eq=False, kw_only=True)

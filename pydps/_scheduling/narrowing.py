@@ -17,9 +17,10 @@ def narrowed_ops(graph: Graph) -> list[Member]:
     wanted: dict[Node, dict[Window, None]] = defaultdict(dict)
     for result in graph.results:
         wanted[result][result.whole] = None
-    members = []
+    # By op, since each user of a fill has a node of its own for it.
+    members, exposed = [], {node.op for node in graph.nodes if node.is_exposed}
     for node in reversed(graph.nodes):
-        stays_whole = node.is_pinned or node.is_exposed
+        stays_whole = node.is_pinned or node.op in exposed
         windows = [node.whole] if stays_whole else list(wanted[node])
         member = _narrowed(node, windows)
         members += [member] if member else []

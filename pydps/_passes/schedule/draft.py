@@ -9,23 +9,12 @@ from mlir import ir
 
 from pydps._analysis.model.call_graph import Function, ops_outside_functions
 from pydps._analysis.ops.bufferizable import fits_a_memref
-from pydps._analysis.ops.chains import is_sized_by_loops, is_structured, makes_new_buffer, origin_of
+from pydps._analysis.ops.chains import makes_new_buffer, origin_of
 from pydps._analysis.ops.idle_gathers import gathered_by, idle_gathers
-from pydps._analysis.ops.inexact_folders import may_fold_inexactly
 from pydps._analysis.ops.tensor_values import is_empty_tensor
 from pydps._mlir.building import clone_of
 from pydps._mlir.dropped_axes import axis_drop_of, may_drop_another_axis
-from pydps._mlir.ops import (
-    blocks_of,
-    body,
-    is_buffer,
-    is_tensor,
-    is_used,
-    nested_ops,
-    ops_in,
-    shape_of,
-    uses_of,
-)
+from pydps._mlir.ops import blocks_of, body, is_buffer, is_tensor, nested_ops, ops_in, shape_of
 from pydps._mlir.regroupings import regrouping_of
 from pydps._passes.edits.fences import is_folded_wrongly
 from pydps._passes.lower.donations import scratch_arguments, stated_donations
@@ -35,12 +24,16 @@ from pydps._passes.run import Run
 from pydps._passes.schedule.apply import apply_script
 from pydps._passes.schedule.describe import Describer
 from pydps._passes.schedule.early_ops import move_up
-from pydps._passes.schedule.exact_ops import may_be_sliced_wrongly
 from pydps._passes.schedule.read_graphs import Assumptions, Numbering, read_graphs
 from pydps._passes.schedule.read_nodes import has_own_constant
+from pydps._passes.schedule.script_hazards import (
+    is_plainly_read,
+    survives_the_script,
+    takes_slices_rightly,
+)
 from pydps._passes.schedule.script_steps import FunctionSteps, Phase, PhaseWriter, render_script
 from pydps._report.values import Move
-from pydps._scheduling.graph import Graph
+from pydps._scheduling.graph import Graph, Node
 from pydps._scheduling.narrowing import narrowed_ops
 from pydps._scheduling.reordering import reordering
 from pydps._scheduling.schedules import Schedule
@@ -87,7 +80,7 @@ class Draft:
             Subject(self.numbering.op(original.of(f.op) or 0), f.name, _assumptions(run, f))
             for f in run.program.defined
             if obstacle_in(f, run.program.ops_of(f)) is None
-            and all(map(_survives_the_script, run.program.ops_of(f)))
+            and all(map(survives_the_script, run.program.ops_of(f)))
         ]
         if self._has_variables:
             self._apply([])
@@ -154,11 +147,7 @@ class Draft:
     def _reorder(self) -> None:
         writer = PhaseWriter("copy_slices", self.numbering)
         for subject in self.subjects:
-            graph = subject.outer_graph
-            small = reordering(graph, may_copy=True).copied if graph else []
-            if copied := [
-                n for n in small if _is_plainly_read(self.numbering.op(n.op or 0).result)
-            ]:
+            if subject.outer_graph and (copied := self._slices_to_copy(subject.outer_graph)):
                 steps = self._steps(subject)
                 writer.add_copies(steps, copied)
                 writer.add(steps)
@@ -174,6 +163,10 @@ class Draft:
                 # The numbers stay those of the old order, which is what the script will see.
                 move_up(map(self.numbering.op, subject.early))
                 subject.graphs = list(read_graphs(subject.op, self.numbering, subject.assumptions))
+
+    def _slices_to_copy(self, graph: Graph) -> list[Node]:
+        small = reordering(graph, may_copy=True).copied
+        return [node for node in small if is_plainly_read(self.numbering.op(node.op or 0).result)]
 
     def _steps(self, subject: Subject) -> FunctionSteps:
         return FunctionSteps(self.numbering.of(subject.op), subject.assumptions.is_plain)
@@ -191,20 +184,7 @@ class Draft:
     def _read(self) -> None:
         for subject in self.subjects:
             graphs = read_graphs(subject.op, self.numbering, subject.assumptions)
-            subject.graphs = list(graphs) if _takes_slices_rightly(subject.op) else []
-
-
-def _survives_the_script(op: ir.Operation) -> bool:
-    """The script folds constants, and takes the dynamic sizes of a linalg op from its loops."""
-    if is_structured(op):
-        return all(map(is_sized_by_loops, op.results))
-    return not may_fold_inexactly(op)
-
-
-def _takes_slices_rightly(function: ir.Operation) -> bool:
-    collapses = (op for op in nested_ops(function) if op.name == "tensor.collapse_shape")
-    dynamic = (op for op in collapses if not op.result.type.has_static_shape)
-    return not any(map(may_be_sliced_wrongly, dynamic))
+            subject.graphs = list(graphs) if takes_slices_rightly(subject.op) else []
 
 
 def _can_be_skipped(gather: ir.Operation) -> bool:
@@ -213,16 +193,9 @@ def _can_be_skipped(gather: ir.Operation) -> bool:
     return source != output and is_empty_tensor(output) and is_empty_tensor(origin_of(source))
 
 
-def _is_plainly_read(tensor: ir.Value) -> bool:
-    """MLIR copies it only then, though an op that writes a part of it needs the rest."""
-    return any(
-        not is_structured(user) or any(map(is_used, list(body(user).arguments)[n : n + 1]))
-        for user, n in uses_of(tensor)
-    )
-
-
 def _reshapes_a_temporary(op: ir.Operation) -> bool:
-    return op.name == "tensor.reshape" and makes_new_buffer(origin_of(op.result))
+    is_reshape = op.name == "tensor.reshape" and fits_a_memref(op.result.type)
+    return is_reshape and makes_new_buffer(origin_of(op.result))
 
 
 def _may_lose_its_axes(op: ir.Operation) -> bool:

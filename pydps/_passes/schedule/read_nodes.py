@@ -66,18 +66,8 @@ def _read_structured(op: ir.Operation, common: Common) -> Node | None:
     reads_start = first_output < len(arguments) and is_used(arguments[first_output])
     has_start = reads_start or any(n not in result_loops and e != 1 for n, e in enumerate(extents))
     tensors = [n for n in range(first_output + has_start) if is_tensor(values[n].type)]
-    # Tiling slices an output that is not read too, and that keeps the tensor which it was.
-    read = [(values[n], indices[n]) for n in tensors]
-    unread = zip(
-        range(len(values))[first_output + has_start :],
-        common["operands"][len(tensors) :],
-        strict=True,
-    )
-    overwritten = (
-        node
-        for n, node in unread
-        if not (is_given(node) or node.is_uniform or (values[n], indices[n]) in read)
-    )
+    accesses = [indices[n] for n, value in enumerate(values) if is_tensor(value.type)]
+    overwritten = _overwritten(list(zip(common["operands"], accesses, strict=True)), len(tensors))
     fields: Common = common | {
         "operands": common["operands"][: len(tensors)],
         "captured": (*common["captured"], *overwritten),
@@ -99,6 +89,13 @@ def _read_structured(op: ir.Operation, common: Common) -> Node | None:
         ops_in_body=sum(each.name not in _NO_ARITHMETIC for each in inner),
         can_be_root=len(op.results) == 1,
     )
+
+
+def _overwritten(accesses: Sequence[tuple[Node, object]], read_count: int) -> list[Node]:
+    """The computed tensors that are outputs, and are not read. Tiling slices them all the same."""
+    read, unread = accesses[:read_count], accesses[read_count:]
+    nodes = (node for node, indices in unread if (node, indices) not in read)
+    return [node for node in nodes if not (is_given(node) or node.is_uniform)]
 
 
 def _feeds_first_result(op: ir.Operation) -> bool:

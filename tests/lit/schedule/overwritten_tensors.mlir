@@ -50,3 +50,25 @@ func.func @diagonal(%x: tensor<64x8x8xf32>, %v: tensor<8xf32>) -> tensor<8x8xf32
   } -> tensor<8x8xf32>
   return %r : tensor<8x8xf32>
 }
+
+// The same for a new fill, if a loop starts from its empty tensor: MLIR would fill what that carries.
+func.func @carried(%x: tensor<64x2xf32>, %w: tensor<2x32xf32>, %like: tensor<?xf32>) -> (tensor<1x32xf32>, !rows) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %one = arith.constant 1.0 : f32
+  %nothing = arith.constant dense<0.0> : tensor<f32>
+  %count = tensor.dim %like, %c0 : tensor<?xf32>
+  %last = arith.subi %count, %c1 : index
+  %room = tensor.empty() : !rows
+  %ones = linalg.fill ins(%one : f32) outs(%room : !rows) -> !rows
+  %product = linalg.matmul ins(%x, %w : tensor<64x2xf32>, tensor<2x32xf32>) outs(%ones : !rows) -> !rows
+  %row = tensor.extract_slice %product[0, 0] [1, 32] [1, 1] : !rows to tensor<1x32xf32>
+  %squares = arith.mulf %row, %row : tensor<1x32xf32>
+  %r = scf.for %i = %c0 to %count step %c1 iter_args(%carried = %room) -> !rows {
+    %reversed = tensor.extract_slice %ones[%last, 0] [32, 32] [-1, 1] : !rows to tensor<32x32xf32>
+    %sum = linalg.reduce { arith.addf } ins(%reversed : tensor<32x32xf32>) outs(%nothing : tensor<f32>) dimensions = [0, 1]
+    %next = linalg.broadcast ins(%sum : tensor<f32>) outs(%carried : !rows) dimensions = [0, 1]
+    scf.yield %next : !rows
+  }
+  return %squares, %r : tensor<1x32xf32>, !rows
+}
