@@ -52,7 +52,8 @@ class Outcome(NamedTuple):
 
     def improves_on(self, other: Outcome) -> bool:
         pairs = zip(chain(*self.memory), chain(*other.memory), strict=True)
-        return self.memory != other.memory and all(new <= old for new, old in pairs)
+        is_less = self.memory != other.memory and all(new <= old for new, old in pairs)
+        return is_less and self.report.after.workspace_bytes <= other.report.after.workspace_bytes
 
 
 def _without_workspaces(signature: Signature) -> str:

@@ -31,14 +31,20 @@ def _starts_apart(node: Node, root: Structured) -> bool:
     """
     if not (isinstance(node, Structured) and node.has_start):
         return True
-    start, roots = node.operands[-1], root.operands[-1].storage
+    start, own = node.operands[-1], root.operands[-1]
     is_made_anew = isinstance(start, Structured) and all(
         source.bytes < start.bytes for source in start.operands
     )
-    # In a group's body, the root's start may have been folded into what it is made from.
-    is_alike = (start.shape, start.element) == (roots.shape, roots.element)
-    may_merge = root.is_tile and is_alike and not all(map(is_given, roots.operands))
-    return is_made_anew and start.op != roots.op and not may_merge
+    # A group's body has been canonicalized, which may have merged any two tensors of one type.
+    may_be_merged = root.is_tile and _may_have_one_type(start, own)
+    return is_made_anew and start.op != own.storage.op and not may_be_merged
+
+
+def _may_have_one_type(first: Node, second: Node) -> bool:
+    if (first.element, len(first.shape)) != (second.element, len(second.shape)):
+        return False
+    static = set(range(len(first.shape))) - first.dynamic - second.dynamic
+    return all(first.shape[axis] == second.shape[axis] for axis in static)
 
 
 class Growth:

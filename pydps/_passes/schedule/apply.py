@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 
 from mlir import ir
 
@@ -9,8 +10,11 @@ from pydps._mlir.building import Builder
 from pydps._mlir.ops import blocks_of, body, nested_ops, ops_in
 from pydps._mlir.transform import ScriptError, run_sequence
 from pydps._passes.schedule.audit import settle_claims
+from pydps._passes.schedule.script_hazards import may_have_empty_tiles
+from pydps._passes.user.rehearsal import failure_of, on_one_thread
 
 _OPS_ON_A_SHELF = 24
+_FUSING_PHASES = ("narrow", "tile")
 
 
 def apply_script(text: str, module: ir.Operation) -> None:
@@ -18,13 +22,22 @@ def apply_script(text: str, module: ir.Operation) -> None:
     script = ir.Module.parse(text, context=module.context)
     for step in ops_in(body(ops_in(script.body)[0]))[:-1]:
         name = step.attributes["target"].value
-        with _shelved(module) if name == "tile" else nullcontext():
-            run_sequence(script, name, module)
+        run_phase = partial(_run_phase, script, name, module)
+        if name in _FUSING_PHASES and may_have_empty_tiles(module):
+            with on_one_thread(module.context):
+                if complaint := failure_of(run_phase, "a tile, which may be empty"):
+                    raise ScriptError(complaint.partition("\n")[0])
+        run_phase()
     settle_claims(module)
     try:
         module.verify()
     except ir.MLIRError as error:
         raise ScriptError(str(error)) from None
+
+
+def _run_phase(script: ir.Module, name: str, module: ir.Operation) -> None:
+    with _shelved(module) if name == "tile" else nullcontext():
+        run_sequence(script, name, module)
 
 
 @contextmanager

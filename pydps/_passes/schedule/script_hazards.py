@@ -2,12 +2,14 @@
 
 from mlir import ir
 
-from pydps._analysis.model.indices import Indices
-from pydps._analysis.model.symbolic import Expr, Symbols
 from pydps._analysis.ops.chains import is_sized_by_loops, is_structured
 from pydps._analysis.ops.inexact_folders import may_fold_inexactly
-from pydps._mlir.ops import body, is_used, nested_ops, static_window, uses_of
+from pydps._analysis.ops.size_multiples import Multiple, SizeMultiples
+from pydps._mlir.ops import body, is_tensor, is_used, nested_ops, uses_of
 from pydps._passes.schedule.exact_ops import may_be_sliced_wrongly
+
+# Each size of the result is at least one of an operand.
+_NO_SMALLER = ("tensor.collapse_shape", "tensor.concat", "tensor.pad")
 
 
 def survives_the_script(op: ir.Operation) -> bool:
@@ -18,19 +20,27 @@ def survives_the_script(op: ir.Operation) -> bool:
 
 
 def takes_slices_rightly(function: ir.Operation) -> bool:
-    ops, indices = nested_ops(function), Indices(Symbols(), lambda _: ())
-    collapses = (op for op in ops if op.name == "tensor.collapse_shape")
+    collapses = (op for op in nested_ops(function) if op.name == "tensor.collapse_shape")
     dynamic = (op for op in collapses if not op.result.type.has_static_shape)
-    # MLIR takes a tile size of 0 for "not tiled", and aborts.
-    has_empty_tiles = any(0 in _sizes_given_to(op, indices) for op in ops)
-    return not (has_empty_tiles or any(map(may_be_sliced_wrongly, dynamic)))
+    return not any(map(may_be_sliced_wrongly, dynamic))
 
 
-def _sizes_given_to(op: ir.Operation, indices: Indices) -> list[Expr]:
-    if op.name == "tensor.extract_slice":
-        first = 1 + op.attributes["operandSegmentSizes"][1]
-        return indices.mixed(static_window(op)[1], list(op.operands)[first:])
-    return list(map(indices.of, op.operands)) if op.name == "tensor.empty" else []
+def may_have_empty_tiles(module: ir.Operation) -> bool:
+    """MLIR aborts on a tile whose size folds to 0. A multiple of an argument's size does not."""
+    sizes = SizeMultiples()
+    for op in nested_ops(module):
+        sizes.read(op)
+        for tensor in (result for result in op.results if is_tensor(result.type)):
+            if not all(_stays_unknown_or_positive(size, op) for size in sizes.of_tensor(tensor)):
+                return True
+    return False
+
+
+def _stays_unknown_or_positive(size: Multiple, op: ir.Operation) -> bool:
+    if isinstance(size.unknown, tuple):
+        is_made_here = size.unknown[0] in list(op.results)
+        return size.factor > 0 and (op.name in _NO_SMALLER or not is_made_here)
+    return size.unknown is None and size.factor > 0
 
 
 def is_plainly_read(tensor: ir.Value) -> bool:

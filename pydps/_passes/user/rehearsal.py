@@ -1,4 +1,4 @@
-"""Tries a user's rewrites in a child process first, since a bad one can make MLIR abort."""
+"""Tries rewrites in a child process first, since a bad one can make MLIR abort."""
 
 import faulthandler
 import os

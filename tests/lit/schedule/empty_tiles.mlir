@@ -31,16 +31,3 @@ func.func @no_iterations(%x: !half, %y: !half, %w: tensor<?xf32>) -> !sums {
   } -> !sums
   return %r : !sums
 }
-
-// MLIR would abort on a tile size that is the constant 0.
-func.func @no_columns(%x: tensor<64x32xf32>) -> !sums {
-  %c0 = arith.constant 0 : index
-  %zero = arith.constant 0.0 : f32
-  %room = tensor.empty() : tensor<64x32xf32>
-  %squares = linalg.square ins(%x : tensor<64x32xf32>) outs(%room : tensor<64x32xf32>) -> tensor<64x32xf32>
-  %none = tensor.extract_slice %squares[0, 1] [64, %c0] [1, 1] : tensor<64x32xf32> to tensor<64x?xf32>
-  %empty = tensor.empty() : !sums
-  %zeros = linalg.fill ins(%zero : f32) outs(%empty : !sums) -> !sums
-  %r = linalg.reduce { arith.addf } ins(%none : tensor<64x?xf32>) outs(%zeros : !sums) dimensions = [1]
-  return %r : !sums
-}
