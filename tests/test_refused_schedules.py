@@ -37,3 +37,14 @@ def test_the_program_stays_unscheduled_and_a_note_says_why(network):
 def test_a_missed_budget_says_why(network):
     with pytest.raises(pydps.Error, match=f"(?s)no schedule fits.*note: {REFUSAL}"):
         pydps.optimize(network, memory_budget=4096)
+
+
+def test_a_later_pass_may_refuse_the_scheduled_program(monkeypatch):
+    def refuse(_script, _module):
+        raise pydps.Error("no such op")
+
+    monkeypatch.setattr(choose, "apply_script", refuse)
+    notes = pydps.optimize(LENET, minimize_memory=True).report.notes
+    assert [each.kind for each in notes if each.message.endswith("no such op")] == [
+        "schedule-failed"
+    ]

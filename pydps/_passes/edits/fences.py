@@ -122,6 +122,14 @@ def merges_dynamic_sizes(op: ir.Operation) -> bool:
     return any(sizes.count(DYNAMIC) > 1 for sizes in groups)
 
 
+def dynamic_pad_uses(ops: Iterable[ir.Operation]) -> list[tuple[ir.Operation, int]]:
+    """Fusion would move an expansion above the pad, without the ops that give its sizes."""
+    pads = (op for op in ops if op.name == "tensor.pad" and not op.result.type.has_static_shape)
+    return [
+        (user, n) for pad in pads for user, n in uses_of(pad.result) if user.name != "tensor.dim"
+    ]
+
+
 def has_dynamic_tiles(op: ir.Operation) -> bool:
     """Whether `op` packs or unpacks by a dynamic tile size. MLIR aborts as it folds a cast in."""
     is_tiled = op.name in ("linalg.pack", "linalg.unpack")

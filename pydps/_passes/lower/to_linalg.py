@@ -14,6 +14,7 @@ from pydps._mlir.scripts import Script
 from pydps._mlir.transform import run_script
 from pydps._passes.edits.annotate import annotate
 from pydps._passes.edits.fences import (
+    dynamic_pad_uses,
     fenced,
     has_dynamic_tiles,
     inexactly_folded_uses,
@@ -56,7 +57,7 @@ def _lower(run: Run, *, fuses: bool) -> bool:
     if functions:
         delicate += (op for op in fused if _is_fused_wrongly(op) and not is_folded_wrongly(op))
         reread = [use for op in fused for use in reread_inputs(op)] if run.options.for_speed else []
-        uses = [*reread, *inexactly_folded_uses(fused)]
+        uses = [*reread, *inexactly_folded_uses(fused), *dynamic_pad_uses(fused)]
         with fenced(run.module, delicate, filter(reads_its_outputs, fused), uses):
             run_script(Script("lower", tosa=any(each.has(TOSA) for each in functions)), run.module)
     return bool(functions)

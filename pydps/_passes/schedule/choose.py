@@ -162,7 +162,7 @@ class _Chooser:
             self._run.progress(f"schedule: measuring {len(moves)} moves")
             try:
                 self._tried[script] = self._trial(script)
-            except ScriptError as error:
+            except (ScriptError, Error) as error:
                 self._note_failure(error)
                 return self.unscheduled._replace(schedules=schedules, moves=moves)
         found = Candidate(phases, moves, schedules, *self._tried[script])
@@ -170,8 +170,10 @@ class _Chooser:
             self._best = found
         return found
 
-    def _note_failure(self, error: ScriptError) -> None:
-        cause = error.describe(self._run.source.name).partition("\n")[0]
+    def _note_failure(self, error: ScriptError | Error) -> None:
+        """An `Error` is from a later pass, which has refused the scheduled program."""
+        text = str(error) if isinstance(error, Error) else error.describe(self._run.source.name)
+        cause = text.partition("\n")[0]
         self.failure = f"a schedule could not be applied, so a better one may exist: {cause}"
 
     def _is_allowed(self, found: Candidate) -> bool:
